@@ -11,10 +11,17 @@ const readJson = (path) => JSON.parse(readFileSync(join(root, path), "utf8"));
 
 const browsers = {
   firefox: {
-    scripts: ["background", "content", "console-hook", "console-relay", "patch-hook", "patch-relay"],
+    scripts: {
+      background: "background/main",
+      content: "content/main",
+      "console-hook": "page/console-hook",
+      "console-relay": "content/console-relay",
+      "patch-hook": "page/patch-hook",
+      "patch-relay": "content/patch-relay",
+    },
     options: { target: "firefox128", define: { chrome: "browser" } },
   },
-  chromium: { scripts: ["background", "content"], options: { target: "chrome125" } },
+  chromium: { scripts: { background: "background/main", content: "content" }, options: { target: "chrome125" } },
 };
 
 async function buildBridge() {
@@ -61,9 +68,11 @@ async function buildExtension(name, { scripts, options }) {
     absWorkingDir: root,
     entryPoints: {
       popup: "extension/popup/popup.ts",
-      "wallet-provider": "extension/wallet/provider.ts",
-      "wallet-relay": "extension/wallet/relay.ts",
-      ...Object.fromEntries(scripts.map((script) => [script, `extension/platform/${name}/${script}.ts`])),
+      "wallet-provider": "extension/page/wallet-provider.ts",
+      "wallet-relay": "extension/content/wallet-relay.ts",
+      ...Object.fromEntries(
+        Object.entries(scripts).map(([script, path]) => [script, `extension/platform/${name}/${path}.ts`]),
+      ),
     },
     outdir,
     bundle: true,

@@ -1,5 +1,5 @@
 import { writeFileSync } from "node:fs";
-import { openApiDocument } from "../api/server/openapi.ts";
-import { toYaml } from "../api/server/to-yaml.ts";
+import { openApiDocument } from "../api/server/docs/openapi.ts";
+import { toYaml } from "../api/server/docs/to-yaml.ts";
 
 writeFileSync("openapi.yaml", toYaml(openApiDocument()));

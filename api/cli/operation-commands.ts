@@ -8,7 +8,7 @@ import { accessNeeded } from "../contract/operation.ts";
 import type { JsonOperation, OperationName } from "../contract/operations.ts";
 import routes, { type Route } from "../contract/routes.derived.ts";
 import { argumentHelp, withArguments } from "./arguments.ts";
-import { extras } from "./extras.ts";
+import { extras } from "./cli-only-flags.ts";
 import { say, warn } from "./output.ts";
 
 type Values = Record<string, unknown>;

@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
 import { lines } from "../compact/words.ts";
-import { randomSecret } from "../contract/link-proof.ts";
+import { randomSecret } from "../contract/link/proof.ts";
 import { curlLine, shellWord } from "../contract/terminal-text.ts";
 import { version } from "../contract/version.ts";
 import { defaultHome } from "../home/files.ts";

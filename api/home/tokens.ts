@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { PillionError } from "../contract/errors.ts";
 import type { Level } from "../contract/fields.ts";
 import { limits } from "../contract/limits.ts";
-import { randomId, randomSecret } from "../contract/link-proof.ts";
+import { randomId, randomSecret } from "../contract/link/proof.ts";
 import type { TokenInfo } from "../contract/operations/agents.ts";
 import { damaged, readJson, writeJson } from "./files.ts";
 

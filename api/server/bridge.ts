@@ -1,10 +1,10 @@
-import type { Activity } from "./activity.ts";
-import type { Callers } from "./callers.ts";
-import type { Recordings } from "./captures/recordings.ts";
-import type { CaptureStore } from "./captures/store.ts";
-import type { Admission } from "./gate.ts";
+import type { CaptureStore } from "../captures/store.ts";
+import type { Activity } from "./access/activity.ts";
+import type { Callers } from "./access/callers.ts";
+import type { Admission } from "./http/gate.ts";
 import type { Browsers } from "./link/browsers.ts";
 import type { Pairings } from "./link/pairings.ts";
+import type { Recordings } from "./recordings.ts";
 import type { Wallet } from "./wallet.ts";
 
 /** One running bridge, as its routes and handlers see it. */

@@ -1,21 +1,21 @@
 import { Hono } from "hono";
+import { CaptureStore } from "../captures/store.ts";
 import { messageOf, PillionError } from "../contract/errors.ts";
 import { limits } from "../contract/limits.ts";
-import { randomSecret } from "../contract/link-proof.ts";
+import { randomSecret } from "../contract/link/proof.ts";
 import { type BridgeFile, isRunning, readBridgeFile, removeBridgeFile, writeBridgeFile } from "../home/bridge-file.ts";
 import { makePrivateFolder } from "../home/files.ts";
 import { openPairingWindow } from "../home/pairing-window.ts";
 import { listen } from "../runtime/listen.ts";
-import { Activity } from "./activity.ts";
-import { mountRoutes } from "./app.ts";
+import { Activity } from "./access/activity.ts";
+import { Callers } from "./access/callers.ts";
 import type { Bridge } from "./bridge.ts";
-import { Callers } from "./callers.ts";
-import { Recordings } from "./captures/recordings.ts";
-import { CaptureStore } from "./captures/store.ts";
-import type { Admission } from "./gate.ts";
+import { mountRoutes } from "./http/app.ts";
+import type { Admission } from "./http/gate.ts";
 import { Browsers } from "./link/browsers.ts";
 import { Pairings } from "./link/pairings.ts";
-import { oversee } from "./oversight.ts";
+import { oversee } from "./popup-feed.ts";
+import { Recordings } from "./recordings.ts";
 import { connectWallet, type Wallet } from "./wallet.ts";
 
 export interface BridgeOptions extends Admission {

@@ -1,8 +1,8 @@
 import { PillionError } from "../contract/errors.ts";
+import type { FromWallet, ToWallet } from "../contract/link/wallet.ts";
 import type { Input, Output } from "../contract/operations.ts";
-import type { FromWallet, ToWallet } from "../contract/wallet-link.ts";
 import type { Bridge } from "./bridge.ts";
-import type { Handlers } from "./handlers.ts";
+import type { Handlers } from "./perform.ts";
 
 export interface WalletPeer {
   tellWallet(message: FromWallet): void;

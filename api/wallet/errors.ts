@@ -1,4 +1,4 @@
-import type { ProviderError } from "../contract/wallet-link.ts";
+import type { ProviderError } from "../contract/link/wallet.ts";
 
 /** The codes of EIP-1193, EIP-3326 and EIP-1474. */
 const codes = {

@@ -1,8 +1,8 @@
 import { type Hex, numberToHex, verifyMessage, verifyTypedData } from "viem";
 import * as z from "zod";
+import type { ProviderEvent } from "../contract/link/wallet.ts";
 import type { WalletRequest } from "../contract/operations/wallet.ts";
 import { shorten } from "../contract/paging.ts";
-import type { ProviderEvent } from "../contract/wallet-link.ts";
 import { Accounts } from "./accounts.ts";
 import { Chain, readMethods } from "./chain.ts";
 import type { WalletConfig } from "./config.ts";

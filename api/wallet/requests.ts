@@ -1,6 +1,6 @@
 import { PillionError } from "../contract/errors.ts";
 import { limits } from "../contract/limits.ts";
-import { randomId } from "../contract/link-proof.ts";
+import { randomId } from "../contract/link/proof.ts";
 import type { WalletRequest } from "../contract/operations/wallet.ts";
 import { WalletError } from "./errors.ts";
 

@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as delay } from "node:timers/promises";
 import { PillionError } from "../contract/errors.ts";
-import type { FromWallet, ToWallet } from "../contract/wallet-link.ts";
+import type { FromWallet, ToWallet } from "../contract/link/wallet.ts";
 import type { Wallet, WalletPeer } from "../server/wallet.ts";
 import { readWalletConfig } from "./config.ts";
 import { toProviderError, WalletError } from "./errors.ts";

@@ -1,17 +1,17 @@
-import type { CallInput, CallName, CallOutput } from "../../api/contract/link.ts";
-import type { Platform } from "../platform/platform.ts";
-import type { WalletPages } from "../wallet/pages.ts";
-import type { Call } from "./call.ts";
-import type { Recorders } from "./capture/recorders.ts";
-import type { Dialogs } from "./dialogs.ts";
-import type { Documents } from "./documents.ts";
-import type { DriverLabels } from "./driver-labels.ts";
+import type { CallInput, CallName, CallOutput } from "../../api/contract/link/messages.ts";
+import type { Recorders } from "./captures/recorders.ts";
+import type { Documents } from "./documents/documents.ts";
 import type { DrivenTabs } from "./driving/driven-tabs.ts";
-import type { Snapshots } from "./driving/snapshots.ts";
-import type { Grants } from "./grants.ts";
-import type { Patches } from "./patches.ts";
-import type { Questions } from "./questions.ts";
-import type { Tabs } from "./tabs.ts";
+import type { DriverLabel } from "./driving/driver-label.ts";
+import type { AccessRequests } from "./grants/access-requests.ts";
+import type { Grants } from "./grants/grants.ts";
+import type { Call } from "./lifetime/call.ts";
+import type { Patches } from "./patches/patches.ts";
+import type { Platform } from "./platform.ts";
+import type { Snapshots } from "./reading/snapshots.ts";
+import type { Dialogs } from "./tabs/dialogs.ts";
+import type { Tabs } from "./tabs/tabs.ts";
+import type { WalletPages } from "./wallet/pages.ts";
 
 /** The parts of the running extension that handlers work with. */
 export interface Context {
@@ -24,8 +24,8 @@ export interface Context {
   dialogs: Dialogs;
   driven: DrivenTabs;
   snapshots: Snapshots;
-  labels: DriverLabels;
-  questions: Questions;
+  labels: DriverLabel;
+  questions: AccessRequests;
   wallet: WalletPages;
 }
 

@@ -1,23 +1,23 @@
-import type { MakePlatform } from "../platform/platform.ts";
-import { WalletPages } from "../wallet/pages.ts";
-import { badgeFor } from "./badge.ts";
-import { Calls } from "./calls.ts";
-import { Recorders } from "./capture/recorders.ts";
+import { Recorders } from "./captures/recorders.ts";
 import type { Context } from "./context.ts";
-import { Dialogs } from "./dialogs.ts";
-import { Documents } from "./documents.ts";
-import { DriverLabels } from "./driver-labels.ts";
+import { Dispatcher } from "./dispatch.ts";
+import { Documents } from "./documents/documents.ts";
+import { RefNumbers } from "./documents/ref-numbers.ts";
 import { DrivenTabs } from "./driving/driven-tabs.ts";
-import { RefNumbers } from "./driving/ref-numbers.ts";
-import { Snapshots } from "./driving/snapshots.ts";
-import { Grants } from "./grants.ts";
-import { pairFromLaunch } from "./launch.ts";
+import { DriverLabel } from "./driving/driver-label.ts";
+import { AccessRequests } from "./grants/access-requests.ts";
+import { Grants } from "./grants/grants.ts";
+import type { Release } from "./lifetime/signal.ts";
 import { Link } from "./link/link.ts";
-import type { Release } from "./listening.ts";
-import { Patches } from "./patches.ts";
-import { PopupHost } from "./popup-host.ts";
-import { Questions } from "./questions.ts";
-import { Tabs } from "./tabs.ts";
+import { Patches } from "./patches/patches.ts";
+import type { MakePlatform } from "./platform.ts";
+import { badgeFor } from "./popup/badge.ts";
+import { PopupHost } from "./popup/popup-host.ts";
+import { Snapshots } from "./reading/snapshots.ts";
+import { Dialogs } from "./tabs/dialogs.ts";
+import { pairFromLaunch } from "./tabs/launch.ts";
+import { Tabs } from "./tabs/tabs.ts";
+import { WalletPages } from "./wallet/pages.ts";
 
 /** Starts the background. The two listeners added here are all that remain while the switch is off. */
 export function start(makePlatform: MakePlatform): void {
@@ -49,8 +49,8 @@ async function assemble(makePlatform: MakePlatform): Promise<Context & { popup: 
   const patches = new Patches(platform, grants, tabs);
   const driven = new DrivenTabs(platform, grants, tabs, dialogs);
   const snapshots = new Snapshots();
-  const labels = new DriverLabels(documents, grants);
-  const questions = new Questions();
+  const labels = new DriverLabel(documents, grants);
+  const questions = new AccessRequests();
   const wallet = new WalletPages(platform, grants, tabs, (message) => link.send({ type: "wallet", message }));
   const context: Context = {
     platform,
@@ -66,18 +66,18 @@ async function assemble(makePlatform: MakePlatform): Promise<Context & { popup: 
     questions,
     wallet,
   };
-  const calls = new Calls(context);
+  const dispatcher = new Dispatcher(context);
   const popup = new PopupHost(context, link);
 
   link.called.on(({ id, name, input, agent, refs: letter }, reply) => {
     refs.letter = letter;
     void wallet
       .ready()
-      .then(() => calls.answer(id, name, input as never, agent))
+      .then(() => dispatcher.answer(id, name, input as never, agent))
       .then(reply);
   });
   link.dropped.on(() => {
-    calls.abortAll();
+    dispatcher.abortAll();
     recorders.stopAll("browser_disconnected");
     void patches.remove(() => true);
     driven.release();
@@ -90,13 +90,13 @@ async function assemble(makePlatform: MakePlatform): Promise<Context & { popup: 
   });
   link.welcomed.on(({ walletOrigins = [] }) => void wallet.setOrigins(walletOrigins));
   link.wallet.on((message) => wallet.fromBridge(message));
-  link.cancelled.on((id) => calls.cancel(id));
+  link.cancelled.on((id) => dispatcher.cancel(id));
   link.company.on((others) => tabs.pollFocus(others));
   patches.applied.on((patch, request) => {
     for (const recorder of recorders.all()) if (recorder.tabId === patch.tabId) recorder.modified(patch, request);
   });
   tabs.focused.on(() => link.send({ type: "focused", at: tabs.focusedAt }));
-  calls.refused.on((...refusal) => popup.noteRefusal(...refusal));
+  dispatcher.refused.on((...refusal) => popup.noteRefusal(...refusal));
 
   let unfollow: Release | undefined;
   const reflect = (): void => {

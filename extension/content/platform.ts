@@ -1,5 +1,5 @@
+import type { ShadowRootOf } from "./dom/shadow.ts";
 import type { ContentCalls, ContentHandlers } from "./protocol.ts";
-import type { ShadowRootOf } from "./shadow.ts";
 
 /** What differs between browsers inside a document. */
 export interface ContentPlatform {

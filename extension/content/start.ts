@@ -1,13 +1,13 @@
 import { toFailure } from "../../api/contract/errors.ts";
-import { drivingHandlers } from "./driving.ts";
-import { describeElements } from "./elements.ts";
-import { pastFailures } from "./failures.ts";
-import { showOverlay } from "./overlay.ts";
-import { watchPasswordFields } from "./passwords.ts";
+import { showOverlay } from "./dom/overlay.ts";
+import { watchPasswordFields } from "./dom/passwords.ts";
+import { allRoots, useShadowRoots } from "./dom/shadow.ts";
+import { drivingHandlers } from "./handlers.ts";
 import type { ContentPlatform } from "./platform.ts";
 import type { ContentCalls, ContentHandlers, FromContent, Leased, SharedContentCalls, ToContent } from "./protocol.ts";
-import { allRoots, useShadowRoots } from "./shadow.ts";
-import { readText } from "./text.ts";
+import { describeElements } from "./reading/elements.ts";
+import { pastFailures } from "./reading/failures.ts";
+import { readText } from "./reading/text.ts";
 
 const shared: ContentHandlers<keyof SharedContentCalls> = {
   settle: () => ({}),

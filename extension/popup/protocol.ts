@@ -1,6 +1,6 @@
 import type { ErrorCode } from "../../api/contract/errors.ts";
 import type { Level, Reach } from "../../api/contract/fields.ts";
-import type { Overview } from "../../api/contract/link.ts";
+import type { Overview } from "../../api/contract/link/messages.ts";
 import type { WalletRequest } from "../../api/contract/operations/wallet.ts";
 
 export interface ShownTab {
@@ -21,7 +21,7 @@ export interface Refused {
   at: number;
 }
 
-export interface Question {
+export interface AccessRequest {
   id: string;
   agent: string;
   want: "tab" | "site" | "control";
@@ -30,7 +30,7 @@ export interface Question {
 }
 
 export interface PopupState extends Overview {
-  questions: Question[];
+  questions: AccessRequest[];
   walletRequests: WalletRequest[];
   patches: { id: string; title: string; what: string }[];
   paired: boolean;

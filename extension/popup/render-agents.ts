@@ -1,10 +1,13 @@
 import { setRows, setText, show } from "./dom.ts";
-import type { PopupState, Question } from "./protocol.ts";
+import type { AccessRequest, PopupState } from "./protocol.ts";
 import type { Send } from "./render.ts";
 
 const clock = (time: number): string => new Date(time).toLocaleTimeString([], { timeStyle: "short" });
 
-function asking({ agent, want, site }: Question, { front }: PopupState): { name: string; wants: string; yes: string } {
+function asking(
+  { agent, want, site }: AccessRequest,
+  { front }: PopupState,
+): { name: string; wants: string; yes: string } {
   if (want === "control") return { name: agent, wants: "asks to act as you in the tabs in reach.", yes: "Allow" };
   if (want === "site") return { name: agent, wants: `asks for ${site}.`, yes: "Allow" };
   return { name: agent, wants: `asks for a tab. This one is on ${front?.origin ?? "no web site"}.`, yes: "Share it" };

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { fieldsOf } from "../../api/contract/field-list.ts";
-import { fromBrowser } from "../../api/contract/link.ts";
+import { fromBrowser } from "../../api/contract/link/messages.ts";
 import { pathFields } from "../../api/contract/operation.ts";
 import { operations } from "../../api/contract/operations.ts";
 import { callsWith, cli, requestFor, startBridge } from "../harness/bridge.ts";

@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
-import { randomSecret } from "../../api/contract/link-proof.ts";
+import { randomSecret } from "../../api/contract/link/proof.ts";
 import { http, startBridge } from "../harness/bridge.ts";
 import { dial, fakeBrowser, shakeHands } from "../harness/fake-browser.ts";
 

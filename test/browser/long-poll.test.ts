@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { randomSecret } from "../../api/contract/link-proof.ts";
+import { randomSecret } from "../../api/contract/link/proof.ts";
 import { startBridge } from "../harness/bridge.ts";
 import { browserName, inBrowser } from "../harness/browser.ts";
 import { everydayBrowser } from "../harness/everyday.ts";

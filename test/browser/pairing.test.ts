@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { beforeAll, expect, test } from "vitest";
 import { WebSocketServer } from "ws";
-import { randomSecret } from "../../api/contract/link-proof.ts";
+import { randomSecret } from "../../api/contract/link/proof.ts";
 import { linkVersion } from "../../api/contract/version.ts";
 import { startBridge } from "../harness/bridge.ts";
 import { browserName, inBrowser } from "../harness/browser.ts";

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { WebSocket } from "ws";
-import { prover, randomId, randomSecret } from "../../api/contract/link-proof.ts";
+import { prover, randomId, randomSecret } from "../../api/contract/link/proof.ts";
 import { capabilities } from "../../api/contract/operations/bridge.ts";
 import { linkVersion } from "../../api/contract/version.ts";
 import { atEnd, until } from "./scratch.ts";

@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { readLog } from "../../api/server/captures/log-reader.ts";
+import { readLog } from "../../api/captures/log-reader.ts";
 import { scratch } from "../harness/scratch.ts";
 
 test("every whole event is read, every damaged line is counted, and a torn last line is neither", async () => {

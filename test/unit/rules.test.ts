@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { joiner, split } from "../../api/contract/link-parts.ts";
+import { joiner, split } from "../../api/contract/link/parts.ts";
 import { pageOf } from "../../api/contract/paging.ts";
 import { describeValue } from "../../extension/page/describe-value.ts";
 import { compile } from "../../extension/rules/compile.ts";

@@ -2,8 +2,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { posix } from "node:path";
 import { expect, test } from "vitest";
 import { operations } from "../../api/contract/operations.ts";
-import { openApiDocument } from "../../api/server/openapi.ts";
-import { toYaml } from "../../api/server/to-yaml.ts";
+import { openApiDocument } from "../../api/server/docs/openapi.ts";
+import { toYaml } from "../../api/server/docs/to-yaml.ts";
 
 const platformMay = [
   "background/",

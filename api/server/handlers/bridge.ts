@@ -1,7 +1,7 @@
 import { toFailure } from "../../contract/errors.ts";
 import { version } from "../../contract/version.ts";
-import type { Handlers } from "../handlers.ts";
 import { connectHint } from "../link/browser.ts";
+import type { Handlers } from "../perform.ts";
 
 const describeMs = 2_000;
 const shareHint =

@@ -1,13 +1,13 @@
+import { bodyOf, decodeBody } from "../../captures/bodies.ts";
+import { findExchange, foldExchanges, rowOf } from "../../captures/exchanges.ts";
 import { mimeTypeOf } from "../../contract/content-type.ts";
 import { brief, eventFilter } from "../../contract/event-filter.ts";
 import type { LoggedEvent } from "../../contract/events.ts";
 import { searcher } from "../../contract/matching.ts";
 import type { RequestRow } from "../../contract/operations/captures.ts";
 import { pageOf } from "../../contract/paging.ts";
-import { bodyOf, decodeBody } from "../captures/bodies.ts";
-import { findExchange, foldExchanges, rowOf } from "../captures/exchanges.ts";
 import { fileResponse } from "../file-response.ts";
-import type { Handlers } from "../handlers.ts";
+import type { Handlers } from "../perform.ts";
 
 const damage = (damagedLines: number) => (damagedLines > 0 ? { damagedLines } : {});
 

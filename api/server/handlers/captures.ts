@@ -1,7 +1,7 @@
 import { PillionError } from "../../contract/errors.ts";
 import { limits } from "../../contract/limits.ts";
-import { checkScope } from "../callers.ts";
-import type { Handlers } from "../handlers.ts";
+import { checkScope } from "../access/callers.ts";
+import type { Handlers } from "../perform.ts";
 
 const dayMs = 86_400_000;
 

@@ -1,5 +1,5 @@
-import { diagnoseCapture, diagnoseRecollection } from "../diagnosis/diagnose.ts";
-import type { Handlers } from "../handlers.ts";
+import { diagnoseCapture, diagnoseRecollection } from "../../captures/diagnosis/diagnose.ts";
+import type { Handlers } from "../perform.ts";
 
 export const diagnosisHandlers: Handlers<"diagnose" | "diagnose_capture"> = {
   async diagnose({ tab, reload, limit, timeoutMs }, { bridge, caller }) {

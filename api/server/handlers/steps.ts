@@ -1,7 +1,7 @@
 import { PillionError } from "../../contract/errors.ts";
 import { type Output, operations } from "../../contract/operations.ts";
-import type { Handlers } from "../handlers.ts";
-import { checkInput } from "../read-input.ts";
+import { checkInput } from "../http/read-input.ts";
+import type { Handlers } from "../perform.ts";
 
 function inStep(index: number, action: string, error: unknown, done: string): unknown {
   return error instanceof PillionError

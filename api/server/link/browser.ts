@@ -10,9 +10,9 @@ import type {
   Place,
   Ready,
   Transport,
-} from "../../contract/link.ts";
+} from "../../contract/link/messages.ts";
+import type { FromWallet, ToWallet } from "../../contract/link/wallet.ts";
 import type { Capabilities } from "../../contract/operations/bridge.ts";
-import type { FromWallet, ToWallet } from "../../contract/wallet-link.ts";
 
 /** One connection, over either transport. */
 export interface Channel {

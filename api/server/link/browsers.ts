@@ -1,8 +1,8 @@
 import { EventEmitter } from "node:events";
 import { type Failure, PillionError, toFailure } from "../../contract/errors.ts";
-import type { Ready } from "../../contract/link.ts";
+import type { Ready } from "../../contract/link/messages.ts";
+import type { ToWallet } from "../../contract/link/wallet.ts";
 import { browserOfTab, noSuchTab } from "../../contract/tab-id.ts";
-import type { ToWallet } from "../../contract/wallet-link.ts";
 import { Browser, type CaptureNews, type Channel, connectHint, type Departure, type FromUser } from "./browser.ts";
 import type { Pairing } from "./pairings.ts";
 

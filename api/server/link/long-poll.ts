@@ -2,8 +2,8 @@ import { type Context, Hono } from "hono";
 import * as z from "zod";
 import { PillionError } from "../../contract/errors.ts";
 import { limits } from "../../contract/limits.ts";
-import { randomSecret } from "../../contract/link-proof.ts";
-import { readBody } from "../read-input.ts";
+import { randomSecret } from "../../contract/link/proof.ts";
+import { readBody } from "../http/read-input.ts";
 import type { Channel } from "./browser.ts";
 import type { Peer } from "./peers.ts";
 

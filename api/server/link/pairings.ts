@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import * as z from "zod";
 import { PillionError } from "../../contract/errors.ts";
-import { randomId, randomSecret } from "../../contract/link-proof.ts";
+import { randomId, randomSecret } from "../../contract/link/proof.ts";
 import { damaged, readJson, writeJson } from "../../home/files.ts";
 import { isPairingWindowOpen } from "../../home/pairing-window.ts";
 

@@ -1,10 +1,10 @@
 import { messageOf } from "../../contract/errors.ts";
 import { limits } from "../../contract/limits.ts";
-import { fromBrowser, ready } from "../../contract/link.ts";
-import { joiner } from "../../contract/link-parts.ts";
+import { fromBrowser, ready } from "../../contract/link/messages.ts";
+import { joiner } from "../../contract/link/parts.ts";
 import type { Bridge } from "../bridge.ts";
-import { admit } from "./admit.ts";
 import type { Browser, Channel } from "./browser.ts";
+import { admit } from "./handshake.ts";
 import type { Pairing } from "./pairings.ts";
 
 /** Whoever is at the other end of a channel. The transport reports to it. */

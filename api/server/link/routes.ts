@@ -2,7 +2,7 @@ import { type Context, Hono } from "hono";
 import type { UpgradeWebSocket } from "hono/ws";
 import { isLoopback } from "../../contract/sites.ts";
 import type { Bridge } from "../bridge.ts";
-import { hostnameOf } from "../gate.ts";
+import { hostnameOf } from "../http/gate.ts";
 import { longPollRoutes } from "./long-poll.ts";
 import { type Peer, peerAcceptor } from "./peers.ts";
 

@@ -4,16 +4,16 @@ import type { DialogPlan, Effects } from "../../../api/contract/operations/actio
 import { shorten } from "../../../api/contract/paging.ts";
 import type { Target } from "../../../api/contract/target.ts";
 import type { ContentCalls, Need } from "../../content/protocol.ts";
-import type { Hands } from "../../platform/platform.ts";
 import { placeRefusal } from "../../rules/reach.ts";
 import { redact } from "../../rules/redact.ts";
-import type { Call } from "../call.ts";
 import type { Context } from "../context.ts";
-import { type Doc, DocumentGone, NotStarted } from "../doc.ts";
-import { navigated } from "../documents.ts";
+import { DocumentGone, NotStarted, type OpenDocument } from "../documents/document-port.ts";
+import { navigated } from "../documents/documents.ts";
+import { locate, type Spot } from "../documents/locate.ts";
+import type { Call } from "../lifetime/call.ts";
+import type { Input } from "../platform.ts";
 import type { DrivenTab } from "./driven-tabs.ts";
 import { type Departure, followNavigation } from "./follow-navigation.ts";
-import { locate, type Spot } from "./locate.ts";
 
 const errorsShown = 5;
 const newTabMs = 1_000;
@@ -30,11 +30,11 @@ export class Action {
   private readonly walletMark: number;
   private label: string | undefined;
   /** The documents that it touches, and where each was before. */
-  private readonly docs = new Map<Doc, string>();
+  private readonly docs = new Map<OpenDocument, string>();
 
   constructor(
     readonly tabId: number,
-    readonly hands: Hands,
+    readonly hands: Input,
     readonly tab: DrivenTab,
     readonly call: Call,
     private readonly context: Context,
@@ -51,7 +51,7 @@ export class Action {
     return spot;
   }
 
-  enterTop(): Promise<Doc> {
+  enterTop(): Promise<OpenDocument> {
     return this.context.documents.read({ tabId: this.tabId, frameId: 0 }, this.call, async (doc) => {
       await this.enter(doc, (await doc.ask("page", {}, this.call)).url);
       return doc;
@@ -60,7 +60,7 @@ export class Action {
 
   /** Asks a document that the action has begun in, and no other. */
   ask<Name extends keyof ContentCalls>(
-    doc: Doc,
+    doc: OpenDocument,
     name: Name,
     input: ContentCalls[Name][0],
   ): Promise<ContentCalls[Name][1]> {
@@ -140,7 +140,7 @@ export class Action {
     };
   }
 
-  private async enter(doc: Doc, url: string): Promise<void> {
+  private async enter(doc: OpenDocument, url: string): Promise<void> {
     if (this.docs.has(doc)) return;
     this.docs.set(doc, url);
     await this.hands.enter(doc);

@@ -1,14 +1,14 @@
 import { limits } from "../../../api/contract/limits.ts";
 import type { DialogPlan, DialogSeen, Effects } from "../../../api/contract/operations/actions.ts";
 import { shorten } from "../../../api/contract/paging.ts";
-import type { Platform } from "../../platform/platform.ts";
 import { isBlocked } from "../../rules/reach.ts";
-import type { Call } from "../call.ts";
-import type { Dialogs } from "../dialogs.ts";
-import type { Grants } from "../grants.ts";
-import { countedHooks, listen, type Release, Signal } from "../listening.ts";
-import type { Tabs } from "../tabs.ts";
-import { Traffic } from "../traffic.ts";
+import type { Grants } from "../grants/grants.ts";
+import type { Call } from "../lifetime/call.ts";
+import { countedHooks, listen, type Release, Signal } from "../lifetime/signal.ts";
+import type { Platform } from "../platform.ts";
+import type { Dialogs } from "../tabs/dialogs.ts";
+import type { Tabs } from "../tabs/tabs.ts";
+import { Traffic } from "../tabs/traffic.ts";
 
 /** What is kept about a tab from an agent's first action in it until it falls idle. */
 export class DrivenTab {

@@ -1,16 +1,16 @@
 import { limits } from "../../../api/contract/limits.ts";
 import type { Effects } from "../../../api/contract/operations/actions.ts";
 import { redact } from "../../rules/redact.ts";
-import type { Call } from "../call.ts";
 import type { Context } from "../context.ts";
-import type { Doc } from "../doc.ts";
-import { framesOf } from "../frames.ts";
-import { navigationSettled } from "../loading.ts";
+import type { OpenDocument } from "../documents/document-port.ts";
+import type { Call } from "../lifetime/call.ts";
+import { framesOf } from "../tabs/frames.ts";
+import { navigationSettled } from "../tabs/page-load.ts";
 import type { DrivenTab } from "./driven-tabs.ts";
 
 /** With a `doc`, that document has begun to leave. Without, the address changed within it. */
 export interface Departure {
-  doc?: Doc;
+  doc?: OpenDocument;
   url: string;
 }
 

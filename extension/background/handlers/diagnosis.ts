@@ -2,9 +2,9 @@ import { messageOf } from "../../../api/contract/errors.ts";
 import type { Event } from "../../../api/contract/events.ts";
 import { limits } from "../../../api/contract/limits.ts";
 import type { PastFailure } from "../../content/protocol.ts";
-import { redactEvent } from "../capture/redact-event.ts";
+import { redactEvent } from "../../rules/redact-event.ts";
 import type { Handlers } from "../context.ts";
-import { readFrames } from "../each-frame.ts";
+import { readFrames } from "../documents/each-frame.ts";
 
 function eventsOf({ url, resourceType, status, error, cause }: PastFailure, index: number): Event[] {
   const about = { time: 0, request: `r0${index}`, url };

@@ -2,8 +2,8 @@ import { PillionError } from "../../../api/contract/errors.ts";
 import type { Evaluated } from "../../../api/contract/operations/reading.ts";
 import { compile } from "../../rules/compile.ts";
 import type { Handlers } from "../context.ts";
-import type { Address } from "../documents.ts";
-import { eachFrame } from "../each-frame.ts";
+import type { Address } from "../documents/documents.ts";
+import { eachFrame } from "../documents/each-frame.ts";
 
 export const evalHandlers: Handlers<"eval"> = {
   async eval({ tab, code, world, frame, frames, awaitPromise, maxChars }, call, context) {

@@ -3,8 +3,8 @@ import { limits } from "../../../api/contract/limits.ts";
 import type { Target } from "../../../api/contract/target.ts";
 import { keyFor, parseKey } from "../../rules/keys.ts";
 import type { Handlers } from "../context.ts";
+import type { Spot } from "../documents/locate.ts";
 import { type Action, act } from "../driving/action.ts";
-import type { Spot } from "../driving/locate.ts";
 
 async function focusOn(action: Action, target: Target, forText: boolean): Promise<Spot> {
   const spot = await action.locate(target, "field");

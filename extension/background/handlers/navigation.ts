@@ -5,11 +5,11 @@ import type { Input } from "../../../api/contract/operations.ts";
 import { shorten } from "../../../api/contract/paging.ts";
 import { placeRefusal } from "../../rules/reach.ts";
 import { redact } from "../../rules/redact.ts";
-import type { Call } from "../call.ts";
 import type { Context, Handlers } from "../context.ts";
-import { findEverywhere, hasTarget, targetIn } from "../driving/locate.ts";
-import { readFrames } from "../each-frame.ts";
-import { loadPage } from "../loading.ts";
+import { readFrames } from "../documents/each-frame.ts";
+import { findEverywhere, hasTarget, targetIn } from "../documents/locate.ts";
+import type { Call } from "../lifetime/call.ts";
+import { loadPage } from "../tabs/page-load.ts";
 
 async function setOff(
   tabId: number,

@@ -1,11 +1,11 @@
 import { PillionError } from "../../../api/contract/errors.ts";
-import { randomId } from "../../../api/contract/link-proof.ts";
+import { randomId } from "../../../api/contract/link/proof.ts";
 import type { PatchInfo } from "../../../api/contract/operations/patches.ts";
 import { clip } from "../../../api/contract/paging.ts";
 import { isBlocked, isBridge } from "../../rules/reach.ts";
 import { redact, redactHeader } from "../../rules/redact.ts";
 import type { Context, Handlers } from "../context.ts";
-import type { Patch } from "../patches.ts";
+import type { Patch } from "../patches/patches.ts";
 
 const shownChars = 500;
 

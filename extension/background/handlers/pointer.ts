@@ -1,7 +1,7 @@
 import { PillionError } from "../../../api/contract/errors.ts";
 import type { Handlers } from "../context.ts";
+import { hasTarget } from "../documents/locate.ts";
 import { act } from "../driving/action.ts";
-import { hasTarget } from "../driving/locate.ts";
 
 export const pointerHandlers: Handlers<"click" | "hover" | "drag" | "scroll"> = {
   click: (input, call, context) =>

@@ -2,10 +2,10 @@ import { PillionError } from "../../../api/contract/errors.ts";
 import { brief, eventFilter } from "../../../api/contract/event-filter.ts";
 import { pageOf, shorten } from "../../../api/contract/paging.ts";
 import { redact } from "../../rules/redact.ts";
-import { redactPageEvent } from "../capture/redact-event.ts";
+import { redactPageEvent } from "../../rules/redact-event.ts";
 import type { Handlers } from "../context.ts";
-import { DocumentGone } from "../doc.ts";
-import { readFrames } from "../each-frame.ts";
+import { DocumentGone } from "../documents/document-port.ts";
+import { readFrames } from "../documents/each-frame.ts";
 
 export const readingHandlers: Handlers<"get_text" | "get_elements" | "get_console"> = {
   async get_text(input, call, context) {

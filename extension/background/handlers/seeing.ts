@@ -2,13 +2,13 @@ import { PillionError } from "../../../api/contract/errors.ts";
 import { limits } from "../../../api/contract/limits.ts";
 import type { Box } from "../../content/protocol.ts";
 import { changedLines, findLines, pageOfLines } from "../../rules/outline.ts";
-import type { Call } from "../call.ts";
 import type { Context, Handlers } from "../context.ts";
-import { DocumentGone } from "../doc.ts";
-import { withLabels } from "../driving/labels.ts";
-import { hasTarget, locate, pairFrames } from "../driving/locate.ts";
-import { outlineOf } from "../driving/snapshots.ts";
-import { framesOf } from "../frames.ts";
+import { DocumentGone } from "../documents/document-port.ts";
+import { hasTarget, locate, pairFrames } from "../documents/locate.ts";
+import type { Call } from "../lifetime/call.ts";
+import { drawRefs } from "../reading/draw-refs.ts";
+import { outlineOf } from "../reading/snapshots.ts";
+import { framesOf } from "../tabs/frames.ts";
 
 const corner = { x: 0, y: 0 };
 
@@ -126,7 +126,7 @@ export const seeingHandlers: Handlers<"get_snapshot" | "get_screenshot" | "get_m
       ];
       return {
         mimeType,
-        base64: outline ? await withLabels(picture, mimeType, outline.text, area) : picture,
+        base64: outline ? await drawRefs(picture, mimeType, outline.text, area) : picture,
         incomplete: incomplete.filter(Boolean).join("; ") || undefined,
       };
     });

@@ -2,10 +2,10 @@ import { PillionError } from "../../../api/contract/errors.ts";
 import { isBlocked, placeRefusal } from "../../rules/reach.ts";
 import { redact } from "../../rules/redact.ts";
 import type { Handlers } from "../context.ts";
-import { framesOf } from "../frames.ts";
-import { hookCount } from "../listening.ts";
-import { loadPage } from "../loading.ts";
-import { groupTab } from "../tab-groups.ts";
+import { hookCount } from "../lifetime/signal.ts";
+import { framesOf } from "../tabs/frames.ts";
+import { loadPage } from "../tabs/page-load.ts";
+import { groupTab } from "../tabs/tab-groups.ts";
 
 type Names =
   "describe" | "quit" | "tabs" | "get_tab" | "update_tab" | "open_tab" | "close_tab" | "reload" | "list_frames";

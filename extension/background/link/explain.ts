@@ -1,4 +1,4 @@
-import type { Problem } from "./meet.ts";
+import type { Problem } from "./handshake.ts";
 
 /** A link problem, in words for the popup. */
 export function explain(problem: Problem, port: number, whilePairing: boolean): string {

@@ -1,12 +1,12 @@
 import { limits } from "../../../api/contract/limits.ts";
-import type { FromBridge, FromBrowser, Overview, Ready, Welcome } from "../../../api/contract/link.ts";
-import { split } from "../../../api/contract/link-parts.ts";
-import type { FromWallet } from "../../../api/contract/wallet-link.ts";
-import type { Uplink } from "../capture/outbox.ts";
-import type { Grants } from "../grants.ts";
-import { Signal } from "../listening.ts";
-import { type Credential, type Meeting, meet, type Problem } from "./meet.ts";
-import type { Wire } from "./wire.ts";
+import type { FromBridge, FromBrowser, Overview, Ready, Welcome } from "../../../api/contract/link/messages.ts";
+import { split } from "../../../api/contract/link/parts.ts";
+import type { FromWallet } from "../../../api/contract/link/wallet.ts";
+import type { Uplink } from "../captures/outbox.ts";
+import type { Grants } from "../grants/grants.ts";
+import { Signal } from "../lifetime/signal.ts";
+import { type Connection, type Credential, connect, type Problem } from "./handshake.ts";
+import type { Wire } from "./socket.ts";
 
 const retryMs = 1_000;
 const refusedRetryMs = 3_000;
@@ -64,7 +64,7 @@ export class Link implements Uplink {
 
   /** Gives the problem, or nothing once paired. A failed attempt leaves an earlier pairing as it was. */
   async pair(port: number, credential: Credential): Promise<Problem | undefined> {
-    const meeting = await meet(port, credential, this.introduction.name);
+    const meeting = await connect(port, credential, this.introduction.name);
     if (typeof meeting === "string") return meeting;
     try {
       await this.grants.update({ port, pairing: meeting.welcome.pairing, on: true });
@@ -88,7 +88,7 @@ export class Link implements Uplink {
     const { on, pairing, port } = this.grants.settings;
     if (!on || !pairing) return;
     const attempt = this.attempt;
-    const meeting = await meet(
+    const meeting = await connect(
       port,
       { kind: "pairing", secret: pairing.key, pairing: pairing.id },
       this.introduction.name,
@@ -102,7 +102,7 @@ export class Link implements Uplink {
     } else this.serve(meeting);
   }
 
-  private serve({ wire, welcome }: Meeting): void {
+  private serve({ wire, welcome }: Connection): void {
     this.wire = wire;
     this.token = welcome.token;
     this.problem = undefined;

@@ -1,5 +1,5 @@
 import { limits } from "../../../api/contract/limits.ts";
-import type { Wire } from "./wire.ts";
+import type { Wire } from "./socket.ts";
 
 /** The same connection over plain requests. They are all POSTs, since an extension's GET carries no Origin. */
 export async function openLongPoll(address: string): Promise<Wire | undefined> {

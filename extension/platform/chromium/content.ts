@@ -1,4 +1,4 @@
-import { randomSecret } from "../../../api/contract/link-proof.ts";
+import { randomSecret } from "../../../api/contract/link/proof.ts";
 import { startContent } from "../../content/start.ts";
 
 declare module "../../content/protocol.ts" {

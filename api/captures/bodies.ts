@@ -1,0 +1,42 @@
+import { readFile } from "node:fs/promises";
+import { charsetOf, isText } from "../contract/content-type.ts";
+import { PillionError } from "../contract/errors.ts";
+import type { StoredBody } from "../contract/events.ts";
+import { storageFailure } from "../home/files.ts";
+import type { Capture } from "./capture.ts";
+import type { Exchange } from "./exchanges.ts";
+
+export type Body = StoredBody & { bytes: Uint8Array };
+
+export async function bodyOf(capture: Capture, exchange: Exchange, part: "request" | "response"): Promise<Body> {
+  const event = part === "request" ? exchange.request : exchange.end;
+  if (!event || !("body" in event) || !event.body) {
+    throw new PillionError(
+      "not_found",
+      `Request ${exchange.request.request} has no ${part} body: ${part === "request" ? "none was kept" : whyNone(exchange)}.`,
+      part === "response" && !exchange.end
+        ? "Wait for it, or stop the capture, which keeps what has arrived."
+        : "Bodies that are not text need a capture with `bodies: all`. The request's own route has its status and headers.",
+    );
+  }
+  const path = capture.bodyPath(event.seq);
+  const bytes = await readFile(path).catch((error) => Promise.reject(storageFailure(path, error)));
+  return { ...event.body, bytes };
+}
+
+function whyNone({ end }: Exchange): string {
+  if (end?.type === "response_body_unavailable") return end.reason;
+  return end?.type === "loading_failed" ? `it failed with ${end.error}` : "it has not finished";
+}
+
+/** Text when the bytes are valid in their declared charset; otherwise base64, which loses nothing. */
+export function decodeBody({ bytes, contentType, truncated }: Body): { text: string; encoding: "utf8" | "base64" } {
+  if (isText(contentType) || /^multipart\/|^$/i.test(contentType)) {
+    try {
+      // A body that was cut may end inside a character, which `stream` lets pass.
+      const text = new TextDecoder(charsetOf(contentType), { fatal: true }).decode(bytes, { stream: !!truncated });
+      return { text, encoding: "utf8" };
+    } catch {}
+  }
+  return { text: Buffer.from(bytes).toString("base64"), encoding: "base64" };
+}

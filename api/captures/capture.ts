@@ -1,0 +1,206 @@
+import {
+  appendFileSync,
+  closeSync,
+  existsSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { join } from "node:path";
+import * as z from "zod";
+import type { Event, LoggedEvent } from "../contract/events.ts";
+import { limits } from "../contract/limits.ts";
+import type { Delivery, Recollection } from "../contract/link/messages.ts";
+import { type CaptureInfo, captureInfo, type PauseReason, type StopReason } from "../contract/operations/captures.ts";
+import { damaged, privateFile, readJson, storageFailure, writeJson } from "../home/files.ts";
+import { readLog } from "./log-reader.ts";
+
+const format = 1;
+const manifest = z.object({ format: z.literal(format), owner: z.string(), info: captureInfo });
+const noCounts = (): CaptureInfo["counts"] => ({
+  events: 0,
+  requests: 0,
+  failed: 0,
+  console: 0,
+  exceptions: 0,
+  gaps: 0,
+});
+
+/** A capture's folder: `capture.json`, the append-only `events.jsonl`, and `bodies/<seq>`. */
+export class Capture {
+  lastRequest = 0;
+  /** Called once, when the capture stops for any reason. */
+  onStop: () => void = () => {};
+  private readonly waiting = new Set<(changed: boolean) => void>();
+  private log: number | undefined;
+  private readonly errorStatuses = new Set<string>();
+
+  private constructor(
+    private readonly folder: string,
+    readonly owner: string,
+    readonly info: CaptureInfo,
+  ) {}
+
+  static create(folder: string, owner: string, about: Pick<CaptureInfo, "id" | "secrets" | "bodies">): Capture {
+    const { id, ...options } = about;
+    const startedAt = new Date().toISOString();
+    const info = {
+      id,
+      tab: "",
+      url: "",
+      state: "recording",
+      startedAt,
+      ...options,
+      counts: noCounts(),
+      bytes: 0,
+    } as const;
+    const capture = new Capture(folder, owner, { ...info });
+    try {
+      mkdirSync(join(folder, "bodies"), { recursive: true, mode: 0o700 });
+      capture.log = openSync(capture.logPath, "ax", privateFile.mode);
+    } catch (error) {
+      throw storageFailure(folder, error);
+    }
+    capture.save();
+    return capture;
+  }
+
+  static async open(folder: string): Promise<Capture> {
+    const path = join(folder, "capture.json");
+    const stored = manifest.safeParse(readJson(path));
+    if (!stored.success) throw damaged(path, `it is missing, or is not a capture of format ${format}.`);
+    const capture = new Capture(folder, stored.data.owner, stored.data.info);
+    if (capture.info.state !== "stopped") await capture.recover();
+    return capture;
+  }
+
+  get logPath(): string {
+    return join(this.folder, "events.jsonl");
+  }
+
+  bodyPath(seq: number): string {
+    return join(this.folder, "bodies", String(seq));
+  }
+
+  /** Visits every event in order, and gives the number of damaged lines. */
+  async read(visit: (event: LoggedEvent) => void): Promise<number> {
+    let damagedLines = 0;
+    try {
+      for await (const batch of readLog(this.logPath)) {
+        for (const event of batch.events) visit(event);
+        damagedLines += batch.damaged;
+      }
+    } catch (error) {
+      throw storageFailure(this.logPath, error);
+    }
+    return damagedLines;
+  }
+
+  /** Writes synchronously: what an answer can show is already in the file, and a slow disk slows the link. */
+  append(deliveries: Delivery[]): void {
+    if (this.log === undefined) return;
+    const before = { ...this.info.counts };
+    try {
+      let lines = "";
+      for (const { event, data } of deliveries) {
+        this.count(event);
+        const seq = this.info.counts.events;
+        if (data !== undefined) {
+          const bytes = Buffer.from(data, "base64");
+          writeFileSync(this.bodyPath(seq), bytes, privateFile);
+          this.info.bytes += bytes.length;
+        }
+        lines += `${JSON.stringify({ seq, ...event })}\n`;
+      }
+      appendFileSync(this.log, lines);
+      this.info.bytes += Buffer.byteLength(lines);
+    } catch {
+      this.info.counts = before;
+      this.stop("storage_failed");
+    }
+    for (const wake of this.waiting) wake(true);
+    if (this.info.bytes >= limits.captureBytes) this.stop("size_limit");
+  }
+
+  markGap(reason: string): void {
+    this.append([{ event: { type: "gap", time: Date.now(), lost: null, reason } }]);
+  }
+
+  pause(reason: PauseReason | null): void {
+    if (this.info.state === "stopped") return;
+    this.info.state = reason ? "paused" : "recording";
+    this.info.pauseReason = reason ?? undefined;
+  }
+
+  stop(stopReason: StopReason, at: Date = new Date()): void {
+    if (this.info.state === "stopped") return;
+    Object.assign(this.info, { state: "stopped", pauseReason: undefined, stopReason, stoppedAt: at.toISOString() });
+    try {
+      if (this.log !== undefined) closeSync(this.log);
+      this.save();
+    } catch {
+      // The log is whole without it, and the next start recounts a capture whose manifest still says "recording".
+      this.info.stopReason = "storage_failed";
+    }
+    this.log = undefined;
+    for (const wake of this.waiting) wake(true);
+    this.onStop();
+  }
+
+  /** Resolves with true at the next event or the stop, or with false after `ms`. */
+  nextChange(ms: number): Promise<boolean> {
+    return new Promise((resolve) => {
+      const wake = (changed: boolean): void => {
+        clearTimeout(timer);
+        this.waiting.delete(wake);
+        resolve(changed);
+      };
+      const timer = setTimeout(wake, ms, false);
+      this.waiting.add(wake);
+    });
+  }
+
+  saveBefore(before: Recollection): void {
+    writeJson(join(this.folder, "before.json"), before);
+  }
+
+  /** What had already gone wrong when the capture began. One that began with a reload has none. */
+  readBefore(): Recollection | undefined {
+    return readJson(join(this.folder, "before.json")) as Recollection | undefined;
+  }
+
+  save(): void {
+    writeJson(join(this.folder, "capture.json"), { format, owner: this.owner, info: this.info });
+  }
+
+  private count(event: Event): void {
+    const { counts } = this.info;
+    counts.events++;
+    if (event.type === "console") counts.console++;
+    else if (event.type === "exception") counts.exceptions++;
+    else if (event.type === "gap") counts.gaps++;
+    else if (event.type === "request") {
+      counts.requests++;
+      this.lastRequest = Math.max(this.lastRequest, Number(event.request.slice(1)));
+    } else if (event.type === "response") {
+      if (event.status < 400) return;
+      counts.failed++;
+      this.errorStatuses.add(event.request);
+    } else if (event.type === "loading_failed" && !this.errorStatuses.delete(event.request)) counts.failed++;
+  }
+
+  /** The bridge died while this was recording, so the manifest's counts are behind the log. */
+  private async recover(): Promise<void> {
+    this.info.counts = noCounts();
+    await this.read((event) => this.count(event));
+    const log = statSync(this.logPath);
+    const bodies = join(this.folder, "bodies");
+    this.info.bytes = (existsSync(bodies) ? readdirSync(bodies) : []).reduce(
+      (sum, name) => sum + statSync(join(bodies, name)).size,
+      log.size,
+    );
+    this.stop("interrupted", log.mtime);
+  }
+}

@@ -1,0 +1,112 @@
+import { headerValue } from "../contract/content-type.ts";
+import { parseUrl } from "../contract/sites.ts";
+import { version } from "../contract/version.ts";
+import { bodyOf, decodeBody } from "./bodies.ts";
+import type { Capture } from "./capture.ts";
+import { type Exchange, ExchangeFold, rowOf } from "./exchanges.ts";
+import { readLog } from "./log-reader.ts";
+
+const pair = (line: string, separator: string) => {
+  const at = line.indexOf(separator);
+  return { name: line.slice(0, Math.max(0, at)).trim(), value: line.slice(at + 1).trim() };
+};
+const pairs = (headers: string[] = []) => headers.map((header) => pair(header, ":"));
+const cookies = (headers: string[] | undefined, name: "cookie" | "set-cookie") =>
+  pairs(headers)
+    .filter((header) => header.name.toLowerCase() === name)
+    .flatMap(({ value }) => value.split(";", name === "cookie" ? undefined : 1).map((cookie) => pair(cookie, "=")));
+
+/** Browsers let through characters that a URI may not hold, and `[redacted]` has two of them. */
+function asUri(url: string): string {
+  const path = url.indexOf("/", url.indexOf("//") + 2);
+  const encode = (part: string): string =>
+    part.replace(/%(?![\da-f]{2})|[^\w!#$%&'()*+,./:;=?@~-]|(?<=#.*)#/giu, (character) =>
+      encodeURIComponent(character.toWellFormed()),
+    );
+  return url.slice(0, path).replace("[redacted]", "%5Bredacted%5D") + encode(url.slice(path));
+}
+
+async function entryOf(capture: Capture, exchange: Exchange): Promise<object> {
+  const { request, response, end } = exchange;
+  const { ms = 0, size = 0, error, cause } = rowOf(exchange);
+  const sent = request.body && decodeBody(await bodyOf(capture, exchange, "request"));
+  const got = end?.type === "response_body" ? decodeBody(await bodyOf(capture, exchange, "response")) : undefined;
+  const wait = Math.min(ms, Math.max(0, Math.round((response?.time ?? Number.POSITIVE_INFINITY) - request.time)));
+  const httpVersion = response?.protocol ?? "";
+  const missing =
+    end?.type === "response_body"
+      ? end.body.truncated
+      : end?.type === "response_body_unavailable"
+        ? end.reason
+        : undefined;
+  return {
+    startedDateTime: new Date(request.time).toISOString(),
+    time: ms,
+    request: {
+      ...{
+        method: request.method,
+        url: asUri(request.url),
+        httpVersion,
+        headersSize: -1,
+        bodySize: request.body?.size ?? 0,
+      },
+      cookies: cookies(request.headers, "cookie"),
+      headers: pairs(request.headers),
+      queryString: Array.from(parseUrl(request.url)?.searchParams ?? [], ([name, value]) => ({ name, value })),
+      postData: sent && {
+        mimeType: request.body?.contentType,
+        text: sent.text,
+        comment:
+          [sent.encoding === "base64" && "in base64", request.body?.truncated].filter(Boolean).join("; ") || undefined,
+      },
+    },
+    response: {
+      ...{
+        status: response?.status ?? 0,
+        statusText: response?.statusText ?? "",
+        httpVersion,
+        headersSize: -1,
+        bodySize: -1,
+      },
+      cookies: cookies(response?.headers, "set-cookie"),
+      headers: pairs(response?.headers),
+      redirectURL: headerValue(response?.headers, "location") ?? "",
+      content: {
+        size,
+        mimeType: headerValue(response?.headers, "content-type") ?? "",
+        text: got?.text,
+        encoding: got?.encoding === "base64" ? "base64" : undefined,
+        comment: missing,
+      },
+      _error: error,
+    },
+    cache: {},
+    timings: { send: 0, wait, receive: ms - wait },
+    comment: end ? undefined : "It had not finished.",
+    _resourceType: request.resourceType,
+    _cause: cause,
+  };
+}
+
+/** HAR 1.2, an entry at a time, in the order that the requests ended. */
+export async function* harOf(capture: Capture): AsyncGenerator<string> {
+  yield `{"log":{"version":"1.2","creator":${JSON.stringify({ name: "pillion", version })},"entries":[`;
+  const fold = new ExchangeFold(() => true);
+  let comma = "\n";
+  let damaged = 0;
+  async function* entries(exchanges: Iterable<Exchange>): AsyncGenerator<string> {
+    for (const exchange of exchanges) {
+      yield comma + JSON.stringify(await entryOf(capture, exchange));
+      comma = ",\n";
+    }
+  }
+  for await (const batch of readLog(capture.logPath)) {
+    damaged += batch.damaged;
+    yield* entries(batch.events.flatMap((event) => fold.add(event) ?? []));
+  }
+  yield* entries(fold.unfinished());
+  const { gaps } = capture.info.counts;
+  const comment =
+    gaps + damaged > 0 ? `,"comment":"Incomplete: the capture has ${gaps} gaps and ${damaged} damaged lines."` : "";
+  yield `\n]${comment}}}\n`;
+}

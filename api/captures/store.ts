@@ -1,0 +1,92 @@
+import { readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { messageOf, PillionError } from "../contract/errors.ts";
+import { limits } from "../contract/limits.ts";
+import { randomId } from "../contract/link/proof.ts";
+import type { CaptureInfo } from "../contract/operations/captures.ts";
+import { makePrivateFolder, storageFailure } from "../home/files.ts";
+import { type Caller, checkScope } from "../server/access/callers.ts";
+import { Capture } from "./capture.ts";
+
+/** The captures on disk. */
+export class CaptureStore {
+  /** Folders that cannot be opened, with the reason. They are left as they are. */
+  readonly unreadable = new Map<string, string>();
+  private readonly captures = new Map<string, Capture>();
+
+  private constructor(private readonly folder: string) {}
+
+  static async open(home: string): Promise<CaptureStore> {
+    const store = new CaptureStore(join(home, "captures"));
+    makePrivateFolder(store.folder);
+    const found: [string, Capture][] = [];
+    for (const entry of readdirSync(store.folder, { withFileTypes: true })) {
+      if (!entry.isDirectory()) continue;
+      try {
+        const capture = await Capture.open(join(store.folder, entry.name));
+        capture.info.id = entry.name;
+        found.push([entry.name, capture]);
+      } catch (error) {
+        store.unreadable.set(entry.name, messageOf(error));
+      }
+    }
+    found.sort(([, a], [, b]) => a.info.startedAt.localeCompare(b.info.startedAt));
+    for (const [id, capture] of found) store.captures.set(id, capture);
+    return store;
+  }
+
+  /** Newest first. One that its browser has not yet confirmed has no tab, and is not shown. */
+  all(): Capture[] {
+    return [...this.captures.values()].filter(({ info }) => info.tab || info.state === "stopped").reverse();
+  }
+
+  find(id: string, caller: Caller): Capture {
+    const capture = id === "latest" ? this.all().find(({ owner }) => owner === caller.id) : this.captures.get(id);
+    if (capture?.info.secrets) checkScope(caller, "control");
+    if (capture) return capture;
+    const reason = this.unreadable.get(id);
+    if (reason)
+      throw new PillionError("storage_failed", reason, "Restore the capture's folder, or delete the capture.");
+    throw new PillionError(
+      "not_found",
+      id === "latest" ? "You have no capture yet." : `There is no capture "${id}".`,
+      "Start one with POST /v1/captures or `pillion capture start`.",
+    );
+  }
+
+  /** For stopping or deleting, which a read token may do only to its own. */
+  findToChange(id: string, caller: Caller): Capture {
+    const capture = this.find(id, caller);
+    if (capture.owner !== caller.id) checkScope(caller, "control");
+    return capture;
+  }
+
+  create(caller: Caller, options: Pick<CaptureInfo, "secrets" | "bodies">): Capture {
+    if (this.all().reduce((sum, { info }) => sum + info.bytes, 0) >= limits.storeBytes) {
+      throw new PillionError(
+        "storage_failed",
+        `Stored captures have reached the limit of ${limits.storeBytes / 1e9} GB.`,
+        "Make room with `pillion capture prune --keep 5`, or DELETE /v1/captures?keep=5.",
+      );
+    }
+    const id = `c${randomId(7)}`;
+    const capture = Capture.create(join(this.folder, id), caller.id, { id, ...options });
+    this.captures.set(id, capture);
+    return capture;
+  }
+
+  delete(ids: string[]): { deleted: string[]; bytes: number } {
+    let bytes = 0;
+    for (const id of ids) {
+      try {
+        rmSync(join(this.folder, id), { recursive: true, force: true });
+      } catch (error) {
+        throw storageFailure(join(this.folder, id), error);
+      }
+      bytes += this.captures.get(id)?.info.bytes ?? 0;
+      this.captures.delete(id);
+      this.unreadable.delete(id);
+    }
+    return { deleted: ids, bytes };
+  }
+}

@@ -1,0 +1,142 @@
+import type { Capture } from "../captures/capture.ts";
+import type { CaptureStore } from "../captures/store.ts";
+import { messageOf } from "../contract/errors.ts";
+import { limits } from "../contract/limits.ts";
+import type { Recollection } from "../contract/link/messages.ts";
+import type { StopReason } from "../contract/operations/captures.ts";
+import type { Input, Output } from "../contract/operations.ts";
+import type { Caller } from "./access/callers.ts";
+import type { Browser, CaptureNews, Departure } from "./link/browser.ts";
+import type { Browsers } from "./link/browsers.ts";
+
+const flushMs = 2_000;
+const recallMs = 2_000;
+
+interface Recording {
+  capture: Capture;
+  browser: Browser;
+  /** Set while its browser is away and may come back. */
+  patience?: NodeJS.Timeout | undefined;
+}
+
+function recollect(browser: Browser, tab: string): Promise<Recollection> {
+  return browser
+    .call("recall", { tab, timeoutMs: recallMs })
+    .catch((error) => ({ events: [], coverage: `Nothing earlier is known: ${messageOf(error)}` }));
+}
+
+/** Ties running captures to the browsers that feed them. */
+export class Recordings {
+  private readonly running = new Map<string, Recording>();
+
+  constructor(
+    private readonly store: CaptureStore,
+    private readonly browsers: Browsers,
+  ) {
+    browsers.on("news", (browser, news) => this.hear(browser, news));
+    browsers.on("joined", (browser) => this.resume(browser));
+    browsers.on("left", (browser, departure) => this.lose(browser, departure));
+  }
+
+  async start(input: Input<"start_capture">, caller: Caller): Promise<Output<"start_capture">> {
+    const { secrets, bodies, reload, timeoutMs } = input;
+    const deadline = Date.now() + timeoutMs;
+    const browser = this.browsers.choose(input);
+    const capture = this.store.create(caller, { secrets, bodies });
+    const { id } = capture.info;
+    const recording: Recording = { capture, browser };
+    this.running.set(id, recording);
+    capture.onStop = () => {
+      this.running.delete(id);
+      clearTimeout(recording.patience);
+      // The browser may not know yet, as when the disk filled up. It ignores a capture that it has stopped.
+      recording.browser.call("stop_recording", { capture: id, timeoutMs }).catch(() => {});
+    };
+    try {
+      Object.assign(capture.info, await browser.call("record", { ...input, capture: id, lastRequest: 0 }, caller));
+      if (!reload) capture.saveBefore(await recollect(browser, capture.info.tab));
+      capture.save();
+    } catch (error) {
+      capture.stop("requested");
+      this.store.delete([id]);
+      throw error;
+    }
+    if (!reload) return capture.info;
+    const reloadError = await browser
+      .call("reload", { tab: capture.info.tab, timeoutMs: Math.max(1, deadline - Date.now()) }, caller)
+      .then(() => undefined, messageOf);
+    await this.flush(id);
+    return { ...capture.info, reloadError };
+  }
+
+  /** Finds a capture, first fetching the events that its browser still holds. */
+  async caughtUp(id: string, caller: Caller): Promise<Capture> {
+    const capture = this.store.find(id, caller);
+    await this.flush(capture.info.id);
+    return capture;
+  }
+
+  async stop(capture: Capture, timeoutMs: number, reason: StopReason = "requested"): Promise<void> {
+    const { id } = capture.info;
+    if (reason !== "requested") return capture.stop(reason);
+    await this.running
+      .get(id)
+      ?.browser.call("stop_recording", { capture: id, timeoutMs })
+      .catch(() => capture.markGap("the browser did not hand over its last events"));
+    capture.stop("requested");
+  }
+
+  async stopAll(): Promise<void> {
+    await Promise.all(
+      Array.from(this.running, async ([id, { capture }]) => {
+        await this.flush(id);
+        capture.stop("bridge_stopped");
+      }),
+    );
+  }
+
+  private async flush(id: string): Promise<void> {
+    // A browser that is too busy to answer delivers the events later; what is stored can be read meanwhile.
+    await this.running
+      .get(id)
+      ?.browser.call("flush", { capture: id, timeoutMs: flushMs })
+      .catch(() => {});
+  }
+
+  private hear(browser: Browser, news: CaptureNews): void {
+    const recording = this.running.get(news.capture);
+    if (recording?.browser !== browser) return;
+    if (news.type === "events") recording.capture.append(news.events);
+    else if (news.type === "paused") recording.capture.pause(news.reason);
+    else recording.capture.stop(news.reason);
+  }
+
+  private lose(browser: Browser, departure: Departure): void {
+    for (const recording of this.running.values()) {
+      const { capture } = recording;
+      if (recording.browser !== browser) continue;
+      if (departure === "lost") capture.markGap("the link to the browser was lost");
+      if (departure === "lost" && browser.capabilities.capturesResume) {
+        capture.pause("browser_disconnected");
+        recording.patience = setTimeout(() => capture.stop("browser_disconnected"), limits.resumeMs);
+      } else capture.stop(departure === "switched_off" ? departure : "browser_disconnected");
+    }
+  }
+
+  /** The same browser is back, as when its service worker has been started again. */
+  private resume(browser: Browser): void {
+    for (const recording of this.running.values()) {
+      const { capture } = recording;
+      if (recording.browser.id !== browser.id) continue;
+      clearTimeout(recording.patience);
+      recording.browser = browser;
+      const { id, tab, secrets, bodies } = capture.info;
+      const order = { capture: id, tab, secrets, bodies, reload: false, lastRequest: capture.lastRequest };
+      browser.call("record", { ...order, timeoutMs: limits.timeoutMs }).then(
+        () => capture.info.pauseReason === "browser_disconnected" && capture.pause(null),
+        ({ code }) =>
+          code === "no_browser" || capture.stop(code === "tab_not_found" ? "tab_closed" : "browser_disconnected"),
+      );
+    }
+  }
+}

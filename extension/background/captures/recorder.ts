@@ -1,0 +1,210 @@
+import type { Event } from "../../../api/contract/events.ts";
+import { limits } from "../../../api/contract/limits.ts";
+import type { CaptureOrder } from "../../../api/contract/link/messages.ts";
+import type { PauseReason, StopReason } from "../../../api/contract/operations/captures.ts";
+import type { Places } from "../../rules/reach.ts";
+import { redact, redactNamed } from "../../rules/redact.ts";
+import { redactEvent } from "../../rules/redact-event.ts";
+import type { OpenDocument } from "../documents/document-port.ts";
+import type { Documents } from "../documents/documents.ts";
+import type { Grants } from "../grants/grants.ts";
+import { Call } from "../lifetime/call.ts";
+import { countedHooks, listen, type Release, releaseAll } from "../lifetime/signal.ts";
+import type { Candidate, Patch } from "../patches/patches.ts";
+import type { ConsoleLine, ExchangeSink, Platform, SeenRequest, SocketFrame, TabSink, Watch } from "../platform.ts";
+import { framesOf } from "../tabs/frames.ts";
+import type { Tab } from "../tabs/tabs.ts";
+import { Traffic } from "../tabs/traffic.ts";
+import { Exchange, messageText } from "./exchange.ts";
+import { Outbox, type Uplink } from "./outbox.ts";
+
+const enterMs = 500;
+
+type Navigation = { tabId: number; frameId: number; url: string; timeStamp: number };
+
+/** One running capture. Each event is checked against the grants by where it happened, and then redacted. */
+export class Recorder implements TabSink {
+  readonly tabId: number;
+  readonly traffic = new Traffic();
+  url: string;
+  private pauseReason: PauseReason | null = null;
+  private interruption: string | undefined;
+  private readonly outbox: Outbox;
+  private readonly unsent = new Set<Exchange>();
+  private readonly docs = new Map<number, OpenDocument>();
+  private lastRequest: number;
+  private watch: Watch | undefined;
+  private release: Release = () => {};
+  private stopping: Promise<void> | undefined;
+  private stopped = false;
+
+  constructor(
+    readonly order: CaptureOrder,
+    tab: Tab,
+    private readonly grants: Grants,
+    private readonly documents: Documents,
+    private readonly uplink: Uplink,
+    private readonly onStop: () => void,
+  ) {
+    this.tabId = tab.id;
+    this.url = tab.url;
+    this.lastRequest = order.lastRequest;
+    this.outbox = new Outbox(order.capture, uplink);
+  }
+
+  get paused(): boolean {
+    return this.pauseReason !== null;
+  }
+
+  async start(platform: Platform, call: Call): Promise<void> {
+    const { onCommitted, onDOMContentLoaded, onHistoryStateUpdated, onReferenceFragmentUpdated } = chrome.webNavigation;
+    this.release = releaseAll(
+      this.grants.changed.on(() => this.review()),
+      countedHooks(
+        listen(onCommitted, (details) => this.navigated(details, false)),
+        listen(
+          onDOMContentLoaded,
+          ({ tabId, frameId, url }) => tabId === this.tabId && url.startsWith("http") && this.enter(frameId),
+        ),
+        listen(onHistoryStateUpdated, (details) => this.navigated(details, true)),
+        listen(onReferenceFragmentUpdated, (details) => this.navigated(details, true)),
+      ),
+    );
+    this.watch = await platform.watch(this.tabId, this, call);
+    if (this.stopping) return this.watch.stop();
+    const frames = (await framesOf(this.tabId)).filter(({ url }) => url.startsWith("http"));
+    await call.atMost(enterMs, Promise.all(frames.map(({ id }) => this.enter(id))));
+  }
+
+  console({ event, places }: ConsoleLine): void {
+    if (this.admits(places)) this.emit(event);
+  }
+
+  request(seen: SeenRequest): ExchangeSink | undefined {
+    const places = [...seen.places, seen.url];
+    if (!this.admits(places)) return undefined;
+    const secretNames = new Set(
+      this.order.secrets ? [] : [...this.docs.values()].flatMap((doc) => [...doc.secretNames]),
+    );
+    // Checked at every step, because the user may take the tab back while a response is on its way.
+    const emit = (event: Event, data?: string): void => {
+      if (event.type !== "request") this.traffic.answered(seen);
+      if (!this.admits(places)) return;
+      if ("headers" in event) event.headers = event.headers?.map((header) => this.withinReach(header, seen.places));
+      this.emit(event, data);
+    };
+    this.traffic.began(seen);
+    const outlet = { order: this.order, unsent: this.unsent, secretNames, emit };
+    return new Exchange(`r${++this.lastRequest}`, { ...seen, url: redactNamed(seen.url, secretNames) }, outlet);
+  }
+
+  refused({ url, resourceType, error, cause, time, places }: Parameters<TabSink["refused"]>[0]): void {
+    if (url) this.request({ time, method: "GET", url, resourceType, places })?.failed(time, error, cause);
+    else
+      this.console({
+        event: { type: "console", time, level: "error", text: `Inline code was ${error}`, cause },
+        places,
+      });
+  }
+
+  socketFrame({ places, url, binary, direction, text }: SocketFrame): void {
+    if (url === undefined && this.grants.rules.blocked.length > 0) {
+      return void this.gap(1, "left out, because its socket is older than the capture and may be a blocked site's");
+    }
+    if (!this.admits([...places, url ?? ""])) return;
+    const clean = binary && !this.order.secrets ? btoa(redact(atob(text))) : text;
+    this.emit({
+      type: "websocket",
+      time: Date.now(),
+      url: url ?? "",
+      direction,
+      binary: binary || undefined,
+      ...messageText(clean),
+    });
+  }
+
+  modified({ id, rule }: Patch, { url, method }: Candidate): void {
+    this.emit({ type: "modified", time: Date.now(), url, method, patch: id, action: rule.action });
+  }
+
+  gap(lost: number | null, reason: string): void {
+    if (this.paused || this.stopped) return;
+    if (lost === null) this.outbox.add({ type: "gap", time: Date.now(), lost, reason });
+    else this.outbox.lose(lost, reason);
+  }
+
+  interrupted(why: string | undefined): void {
+    this.interruption = why;
+    this.review();
+  }
+
+  async flush(): Promise<void> {
+    await this.watch?.flush();
+    this.outbox.flush();
+  }
+
+  /** Only a stop that was asked for waits for the last events. The others are the user's, or have no page to ask. */
+  stop(reason: StopReason): Promise<void> {
+    this.stopping ??= (async () => {
+      if (reason === "requested") await this.watch?.flush();
+      const unwatched = this.watch?.stop();
+      if (reason === "requested") await unwatched;
+      for (const exchange of this.unsent) exchange.sent();
+      this.outbox.flush();
+      this.stopped = true;
+      this.release();
+      this.uplink.send({ type: "stopped", capture: this.order.capture, reason });
+      this.onStop();
+    })();
+    return this.stopping;
+  }
+
+  /** These headers would say where the tab went, or had been, while it was out of reach. */
+  private withinReach(header: string, places: Places): string {
+    const [, name, url] = /^(location|referer|origin): (https?:.*)/i.exec(header) ?? [];
+    return !url || this.grants.reaches(this.tabId, [...places, url]) ? header : `${name}: [out of reach]`;
+  }
+
+  /** Enters a frame, to learn what its password fields are called before its forms are sent. */
+  private async enter(frameId: number): Promise<void> {
+    if (this.order.secrets) return;
+    const call = new Call(limits.documentWaitMs);
+    await this.documents
+      .read({ tabId: this.tabId, frameId }, call, async (doc) => {
+        this.docs.set(frameId, doc);
+        await doc.ask("settle", {}, call);
+      })
+      .catch(() => {});
+    call.finish();
+  }
+
+  private admits(places: Places): boolean {
+    if (this.grants.reaches(this.tabId, places)) return true;
+    this.gap(1, "left out, because it concerns a site that is out of reach");
+    return false;
+  }
+
+  private emit(event: Event, data?: string): void {
+    if (!this.stopped) this.outbox.add(this.order.secrets ? event : redactEvent(event), data);
+  }
+
+  private navigated({ tabId, frameId, url, timeStamp: time }: Navigation, sameDocument: boolean): void {
+    // A frame's own navigations show as its requests.
+    if (tabId !== this.tabId || frameId !== 0) return;
+    this.url = url;
+    this.review();
+    if (!this.paused) this.emit({ type: "navigation", time, url, sameDocument: sameDocument || undefined });
+  }
+
+  private review(): void {
+    if (this.order.secrets && this.grants.settings.level !== "control") return void this.stop("level_lowered");
+    if (this.grants.stopped.has(this.tabId)) return void this.stop("stopped_by_user");
+    const inReach = this.grants.reaches(this.tabId, [this.url]);
+    const reason = inReach ? (this.interruption ? "debugger_detached" : null) : "out_of_reach";
+    if (reason === this.pauseReason || this.stopping) return;
+    this.gap(null, `paused, because ${inReach ? this.interruption : "the tab went out of reach"}`);
+    this.pauseReason = reason;
+    this.outbox.flush();
+    this.uplink.send({ type: "paused", capture: this.order.capture, reason });
+  }
+}

@@ -1,0 +1,53 @@
+import type { CaptureOrder } from "../../../api/contract/link/messages.ts";
+import type { StopReason } from "../../../api/contract/operations/captures.ts";
+import type { Documents } from "../documents/documents.ts";
+import type { Grants } from "../grants/grants.ts";
+import type { Call } from "../lifetime/call.ts";
+import { Signal } from "../lifetime/signal.ts";
+import type { Platform } from "../platform.ts";
+import type { Tab, Tabs } from "../tabs/tabs.ts";
+import type { Uplink } from "./outbox.ts";
+import { Recorder } from "./recorder.ts";
+
+export class Recorders {
+  readonly changed = new Signal();
+  private readonly running = new Map<string, Recorder>();
+
+  constructor(
+    private readonly platform: Platform,
+    private readonly grants: Grants,
+    tabs: Tabs,
+    private readonly documents: Documents,
+    private readonly uplink: Uplink,
+  ) {
+    tabs.closed.on((tabId) => this.stopAll("tab_closed", tabId));
+  }
+
+  all(): Recorder[] {
+    return [...this.running.values()];
+  }
+
+  find(capture: string): Recorder | undefined {
+    return this.running.get(capture);
+  }
+
+  async start(order: CaptureOrder, tab: Tab, call: Call): Promise<void> {
+    call.signal.throwIfAborted();
+    const recorder = new Recorder(order, tab, this.grants, this.documents, this.uplink, () => {
+      this.running.delete(order.capture);
+      this.changed.emit();
+    });
+    this.running.set(order.capture, recorder);
+    this.changed.emit();
+    try {
+      await call.within(recorder.start(this.platform, call));
+    } catch (error) {
+      void recorder.stop("interrupted");
+      throw error;
+    }
+  }
+
+  stopAll(reason: StopReason, tabId?: number): void {
+    for (const recorder of this.all()) if (tabId === undefined || recorder.tabId === tabId) void recorder.stop(reason);
+  }
+}

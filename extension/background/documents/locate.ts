@@ -1,0 +1,167 @@
+import { PillionError } from "../../../api/contract/errors.ts";
+import { limits } from "../../../api/contract/limits.ts";
+import { shorten } from "../../../api/contract/paging.ts";
+import type { Target } from "../../../api/contract/target.ts";
+import type { Box, Found, Need, Point } from "../../content/protocol.ts";
+import type { Context } from "../context.ts";
+import type { Call } from "../lifetime/call.ts";
+import { framesOf } from "../tabs/frames.ts";
+import type { OpenDocument } from "./document-port.ts";
+import { eachFrame } from "./each-frame.ts";
+
+/** An element that is ready, and where it is: `point` in its own frame, `inTab` and `box` in the tab's viewport. */
+export interface Spot {
+  doc: OpenDocument;
+  ref: string;
+  label: string;
+  /** Its document's address. */
+  url: string;
+  point: Point;
+  inTab: Point;
+  box: Box;
+  /** `box` is only the part that a scrolling box shows. */
+  clipped?: boolean;
+}
+
+export const targetIn = ({ ref, selector, name, role, x, y }: Target): Target => ({ ref, selector, name, role, x, y });
+export const hasTarget = ({ ref, selector, name, x }: Target): boolean => (ref ?? selector ?? name ?? x) !== undefined;
+
+const silentFrameMs = 2_000;
+
+/** Tells a document which of its frame elements holds which frame in reach. */
+export async function pairFrames(doc: OpenDocument, call: Call, { grants, documents }: Context): Promise<void> {
+  const { tabId } = doc;
+  const inReach = (await framesOf(tabId)).filter(
+    ({ parent, places }) => parent === doc.frameId && grants.reaches(tabId, places),
+  );
+  const children = await Promise.all(
+    inReach.map(({ id }) => {
+      const asked = documents.read({ tabId, frameId: id }, call, async (child) => ({
+        id,
+        ...(await child.ask("identity", {}, call)),
+      }));
+      return call.atMost(
+        silentFrameMs,
+        asked.catch(() => undefined),
+      );
+    }),
+  );
+  await doc.ask("pairFrames", { children: children.filter((child) => child !== undefined) }, call);
+}
+
+/** The best matches in the whole tab, with the frame of each. `top` is what the top frame has already said. */
+export async function findEverywhere(
+  tabId: number,
+  target: Target,
+  top: Found,
+  call: Call,
+  context: Context,
+): Promise<(Found & { frameId: number })[]> {
+  if (!top.hasFrames) return [{ ...top, frameId: 0 }];
+  const { answers } = await eachFrame(
+    tabId,
+    call,
+    context,
+    async (address) =>
+      address.frameId === 0 ? top : context.documents.read(address, call, (doc) => doc.ask("find", target, call)),
+    silentFrameMs,
+  );
+  const all = answers.flatMap((answer) => ("value" in answer ? { ...answer.value, frameId: answer.id } : []));
+  const best = Math.min(...all.map(({ count, rank }) => (count > 0 ? rank : Number.POSITIVE_INFINITY)));
+  return Number.isFinite(best) ? all.filter(({ count, rank }) => count > 0 && rank === best) : all;
+}
+
+function notOne(target: Target, found: Found[]): PillionError {
+  const count = found.reduce((sum, each) => sum + each.count, 0);
+  const shown = found.flatMap((each) => each.shown).slice(0, 8);
+  const what = JSON.stringify(shorten(target.selector ?? target.name ?? "", 200));
+  if (count > 1)
+    return new PillionError(
+      "ambiguous_target",
+      `${count} elements match ${what}: ${shown.join(", ")}${count > shown.length ? " and more" : ""}.`,
+      "Use one's ref.",
+    );
+  if (target.ref)
+    return new PillionError("stale_ref", `Ref ${target.ref} is not in this tab now.`, "Take a new snapshot.");
+  return new PillionError(
+    "element_not_found",
+    `Nothing matches ${what}.`,
+    shown.length > 0 ? `Near it: ${shown.join(", ")}.` : "Take a snapshot to see what is there.",
+  );
+}
+
+/** One attempt. It gives the error that would stand if waiting did not help. */
+async function attempt(
+  tabId: number,
+  wanted: Target,
+  need: Need,
+  patient: boolean,
+  call: Call,
+  context: Context,
+): Promise<Spot | PillionError> {
+  let frameId = 0;
+  let target = wanted;
+  let alone = false;
+  for (;;) {
+    const { doc, aim } = await context.documents.read({ tabId, frameId }, call, async (each) => ({
+      doc: each,
+      aim: await each.ask("aim", { target, need, alone, patient }, call),
+    }));
+    if ("later" in aim) return PillionError.from(aim.later);
+    if ("ready" in aim) {
+      const { x, y, ...element } = aim.ready;
+      const spot = { doc, ...element, point: { x, y }, inTab: { x, y } };
+      return frameId === 0 || need === "presence" ? spot : climb(spot, need !== "sight", call, context);
+    }
+    if ("pairFirst" in aim) {
+      await pairFrames(doc, call, context);
+      alone = true;
+    } else if ("into" in aim) {
+      if (aim.into === null)
+        throw new PillionError(
+          "site_not_allowed",
+          "That is in a frame that is out of reach.",
+          "Give a target outside it.",
+        );
+      [frameId, target, alone] = [aim.into, aim.target, false];
+    } else {
+      const found: (Found & { frameId: number })[] = alone
+        ? [{ ...aim.found, frameId }]
+        : await findEverywhere(tabId, target, aim.found, call, context);
+      const holders = found.filter(({ count }) => count > 0);
+      if (holders.length !== 1 || holders[0]?.count !== 1) {
+        const error = notOne(target, found);
+        if (error.code === "element_not_found") return error;
+        throw error;
+      }
+      [frameId, alone] = [holders[0].frameId, true];
+    }
+  }
+}
+
+async function climb(spot: Spot, check: boolean, call: Call, context: Context): Promise<Spot> {
+  const { tabId } = spot.doc;
+  const frames = await framesOf(tabId);
+  let { inTab: point, box } = spot;
+  for (let frameId = spot.doc.frameId; frameId !== 0; ) {
+    const parent = frames.find(({ id }) => id === frameId)?.parent ?? 0;
+    ({ point, box } = await context.documents.read({ tabId, frameId: parent }, call, async (doc) => {
+      await pairFrames(doc, call, context);
+      return doc.ask("through", { frameId, point, box, label: spot.label, check }, call);
+    }));
+    frameId = parent;
+  }
+  return { ...spot, inTab: point, box };
+}
+
+/** Finds the one element that a target names, anywhere in the tab, and waits briefly for it to be ready. */
+export async function locate(tabId: number, target: Target, need: Need, call: Call, context: Context): Promise<Spot> {
+  const until = Date.now() + Math.min(limits.targetWaitMs, call.remainingMs / 2);
+  for (;;) {
+    const patient = Date.now() < until;
+    const outcome = await attempt(tabId, targetIn(target), need, patient, call, context);
+    if (!(outcome instanceof PillionError)) return outcome;
+    if (!patient) throw outcome;
+    await call.pause();
+  }
+}

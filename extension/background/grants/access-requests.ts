@@ -1,0 +1,49 @@
+import { PillionError } from "../../../api/contract/errors.ts";
+import { limits } from "../../../api/contract/limits.ts";
+import type { AccessRequest } from "../../popup/protocol.ts";
+import type { Call } from "../lifetime/call.ts";
+import { Signal } from "../lifetime/signal.ts";
+
+/** `tabId` is the tab that the user shared in answer. */
+export interface Answer {
+  yes: boolean;
+  tabId?: number | undefined;
+}
+
+/** What agents are waiting for the user to answer in the popup. */
+export class AccessRequests {
+  readonly changed = new Signal();
+  private readonly open = new Map<string, { question: AccessRequest; settle(answer: Answer): void }>();
+
+  all(): AccessRequest[] {
+    return Array.from(this.open.values(), ({ question }) => question);
+  }
+
+  find(id: string): AccessRequest | undefined {
+    return this.open.get(id)?.question;
+  }
+
+  /** The question is withdrawn when its call ends. */
+  ask(asked: Omit<AccessRequest, "id" | "agent">, call: Call): Promise<Answer> {
+    if (this.open.size >= limits.accessRequests) {
+      throw new PillionError(
+        "too_large",
+        `The user has ${limits.accessRequests} requests to answer already.`,
+        "Wait for those.",
+      );
+    }
+    const id = crypto.randomUUID();
+    const { promise, resolve: settle } = Promise.withResolvers<Answer>();
+    this.open.set(id, { question: { id, agent: call.agent.name, ...asked }, settle });
+    call.onEnd(() => {
+      this.open.delete(id);
+      this.changed.emit();
+    });
+    this.changed.emit();
+    return call.within(promise);
+  }
+
+  answer(id: string, answer: Answer): void {
+    this.open.get(id)?.settle(answer);
+  }
+}

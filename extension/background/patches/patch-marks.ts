@@ -1,0 +1,42 @@
+import { utf8Bytes } from "../../rules/bytes.ts";
+import type { Patch } from "./patches.ts";
+
+const remembered = 10_000;
+
+/** Which patch touched which request, so that a capture does not blame its effects on anyone else. */
+export class PatchMarks {
+  private readonly marks = new Map<string, { patch: Patch; url: string }>();
+
+  set(requestId: string, url: string, patch: Patch): void {
+    this.marks.set(requestId, { patch, url });
+    if (this.marks.size > remembered) this.marks.delete(this.marks.keys().next().value as string);
+  }
+
+  /** The hops of a redirect share an id, so the URL says which is meant. */
+  of(requestId: string, url: string): Patch | undefined {
+    const mark = this.marks.get(requestId);
+    return mark?.url === url ? mark.patch : undefined;
+  }
+
+  wasRedirected(requestId: string): boolean {
+    return this.marks.get(requestId)?.patch.rule.action === "redirect";
+  }
+
+  dropped(requestId: string, url: string): [error: string, cause: "patched"] | undefined {
+    const patch = this.of(requestId, url);
+    return patch && /drop|respond/.test(patch.rule.action) ? [`dropped by patch ${patch.id}`, "patched"] : undefined;
+  }
+
+  /** The body that the page got in place of the real one. */
+  body(requestId: string, url: string): { bytes: string; size: number } | undefined {
+    const body = this.of(requestId, url)?.rule.body;
+    const bytes = body === undefined ? undefined : utf8Bytes(body);
+    return bytes === undefined ? undefined : { bytes, size: bytes.length };
+  }
+
+  /** What to lay over the real response's description. */
+  status(requestId: string, url: string): { status: number; patch: string } | undefined {
+    const patch = this.of(requestId, url);
+    return patch?.rule.status ? { status: patch.rule.status, patch: patch.id } : undefined;
+  }
+}

@@ -1,0 +1,83 @@
+import { toFailure } from "../../../api/contract/errors.ts";
+import type { Omissions } from "../../../api/contract/operations/reading.ts";
+import type { Point } from "../../content/protocol.ts";
+import { redact } from "../../rules/redact.ts";
+import type { Context } from "../context.ts";
+import { pairFrames } from "../documents/locate.ts";
+import type { Call } from "../lifetime/call.ts";
+import { framesOf } from "../tabs/frames.ts";
+
+export interface OutlineOptions {
+  interactive: boolean;
+  boxes: boolean;
+}
+
+export interface Outline extends Omissions {
+  text: string;
+  url: string;
+  title: string;
+}
+
+/** A frame's outline, with those of its frames set in under their lines. */
+export async function outlineOf(
+  { tabId, frameId, scope, origin }: { tabId: number; frameId: number; scope?: string | undefined; origin: Point },
+  options: OutlineOptions,
+  call: Call,
+  context: Context,
+): Promise<Outline> {
+  const own = await context.documents.read({ tabId, frameId }, call, async (doc) => {
+    if ((await framesOf(tabId)).some(({ parent }) => parent === frameId)) await pairFrames(doc, call, context);
+    return doc.ask("snapshot", { scope, origin, ...options }, call);
+  });
+  const outline: Outline = {
+    text: own.text,
+    url: redact(own.url),
+    title: redact(own.title),
+    loading: own.loading || undefined,
+  };
+  if (own.frames.length === 0) return outline;
+  const lines = own.text.split("\n");
+  await Promise.all(
+    own.frames.map(async ({ row, id, origin: inner }) => {
+      const line = lines[row] as string;
+      const indent = `\n${" ".repeat(line.length - line.trimStart().length + 2)}`;
+      try {
+        const child =
+          id === undefined ? undefined : await outlineOf({ tabId, frameId: id, origin: inner }, options, call, context);
+        if (!child) lines[row] = `${line} (out of reach, or not loaded)`;
+        else if (child.text) lines[row] = line + indent + child.text.replaceAll("\n", indent);
+        outline.hiddenFrames = (outline.hiddenFrames ?? 0) + (child ? (child.hiddenFrames ?? 0) : 1) || undefined;
+        outline.loading ||= child?.loading;
+        if (child?.unreadFrames) outline.unreadFrames = [...(outline.unreadFrames ?? []), ...child.unreadFrames];
+      } catch (error) {
+        outline.unreadFrames = [...(outline.unreadFrames ?? []), { id: id ?? -1, url: "", error: toFailure(error) }];
+      }
+    }),
+  );
+  return { ...outline, text: lines.join("\n") };
+}
+
+const versionsKept = 20;
+
+/** The newest snapshots, for `since` to compare with. */
+export class Snapshots {
+  private kept: { version: number; view: string; text: string }[] = [];
+  // Starting from the clock keeps a version from naming another snapshot after the background has restarted.
+  private last = Math.floor(Date.now() / 1000) % 100_000;
+
+  /** `view` is the tab and the options. An unchanged page keeps its version. */
+  keep(view: string, text: string): number {
+    const newest = this.kept.findLast((each) => each.view === view);
+    if (newest?.text === text) return newest.version;
+    this.kept = [...this.kept.slice(1 - versionsKept), { version: ++this.last, view, text }];
+    return this.last;
+  }
+
+  find(view: string, version: number): string | undefined {
+    return this.kept.find((each) => each.version === version && each.view === view)?.text;
+  }
+
+  clear(): void {
+    this.kept = [];
+  }
+}

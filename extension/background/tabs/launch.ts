@@ -1,0 +1,51 @@
+import type { LaunchConfig } from "../../../api/contract/launch-config.ts";
+import { limits } from "../../../api/contract/limits.ts";
+import { siteOf } from "../../rules/reach.ts";
+import type { Grants } from "../grants/grants.ts";
+import { Call } from "../lifetime/call.ts";
+import { listen, releaseAll } from "../lifetime/signal.ts";
+import type { Link } from "../link/link.ts";
+import { loadPage } from "./page-load.ts";
+
+/** Pairs a browser that `serve --launch` started. Gives false in any other, and once the secret has been used. */
+export async function pairFromLaunch(grants: Grants, link: Link): Promise<boolean> {
+  const config: LaunchConfig | null = await (await fetch(chrome.runtime.getURL("launch.json"))).json();
+  if (!config || config.secret === grants.settings.launch) return false;
+  const { port, secret, level, reach, blocked, url } = config;
+  // Sites that the user blocked in a kept profile stay blocked.
+  await grants.update({
+    level,
+    reach,
+    blocked: [...new Set([...grants.settings.blocked, ...blocked])],
+    launch: secret,
+  });
+  await openFirstPage(url, grants);
+  return (await link.pair(port, { kind: "launch", secret })) === undefined;
+}
+
+/** Done before pairing, so that a bridge that says it is ready has the page to show. */
+async function openFirstPage(url: string, grants: Grants): Promise<void> {
+  const call = new Call(limits.launchMs);
+  const tabId = await firstTab();
+  await grants.share(tabId, siteOf(url)?.origin);
+  // A page that fails or is slow to load is still the page that was asked for.
+  const loaded =
+    url === "about:blank" ? undefined : loadPage(call, () => chrome.tabs.update(tabId, { url }).then(() => tabId));
+  if (loaded) await call.atMost(limits.documentWaitMs, loaded).catch(() => {});
+  call.finish();
+}
+
+/** The extension can start before the first window has its tab. */
+async function firstTab(): Promise<number> {
+  for (;;) {
+    const { promise: changed, resolve } = Promise.withResolvers<void>();
+    const release = releaseAll(
+      listen(chrome.tabs.onCreated, () => resolve()),
+      listen(chrome.tabs.onUpdated, () => resolve()),
+    );
+    const [tab] = await chrome.tabs.query({ active: true, status: "complete" });
+    if (tab?.id === undefined) await changed;
+    release();
+    if (tab?.id !== undefined) return tab.id;
+  }
+}

@@ -1,0 +1,159 @@
+import { PillionError } from "../../../api/contract/errors.ts";
+import type { TabInfo } from "../../../api/contract/operations/tabs.ts";
+import { nativeTabId, noSuchTab, tabId } from "../../../api/contract/tab-id.ts";
+import { isBridge, isWebPage, notShared } from "../../rules/reach.ts";
+import { redact } from "../../rules/redact.ts";
+import type { Grants } from "../grants/grants.ts";
+import { listen, type Release, releaseAll, Signal } from "../lifetime/signal.ts";
+
+export type Tab = chrome.tabs.Tab & { id: number; url: string };
+
+const asTab = (tab: chrome.tabs.Tab): Tab => ({ ...tab, id: tab.id ?? -1, url: tab.url || "about:blank" });
+const remembered = 8;
+const focusPollMs = 500;
+
+/** The browser's tabs, as the grants let an agent see them. */
+export class Tabs {
+  readonly focused = new Signal();
+  readonly closed = new Signal<[tabId: number]>();
+  /** When a window of this browser last had the focus. */
+  focusedAt = 0;
+  /** The tabs that were in front, latest first. */
+  private recent: number[] = [];
+  private focusPoll: ReturnType<typeof setInterval> | undefined;
+
+  constructor(private readonly grants: Grants) {}
+
+  /** Follows the user's focus and closing tabs, for as long as the switch is on. */
+  follow(): Release {
+    const note = async (): Promise<void> => {
+      const [tab] = await chrome.tabs.query({ active: true, lastFocusedWindow: true });
+      if (tab?.id === undefined) return;
+      this.recent = [tab.id, ...this.recent.filter((id) => id !== tab.id)].slice(0, remembered);
+      if ((await chrome.windows.get(tab.windowId)).focused) {
+        this.focusedAt = Date.now();
+        this.focused.emit();
+      }
+      await chrome.storage.session.set({ focus: { recent: this.recent, at: this.focusedAt } });
+    };
+    // A window can close while it is being asked about; the next change of focus is noted as usual.
+    const moved = (): void => void note().catch(() => {});
+    void chrome.storage.session.get<{ focus?: { recent: number[]; at: number } }>("focus").then(({ focus }) => {
+      this.recent = focus?.recent ?? this.recent;
+      this.focusedAt = focus?.at ?? this.focusedAt;
+      moved();
+    });
+    return releaseAll(
+      listen(chrome.tabs.onActivated, moved),
+      listen(chrome.windows.onFocusChanged, moved),
+      listen(chrome.tabs.onRemoved, (id) => {
+        this.closed.emit(id);
+        void this.grants.unshare(id);
+      }),
+    );
+  }
+
+  /** On Linux, Chromium has no event for getting the focus back from another program, so it has to be asked. */
+  pollFocus(on: boolean): void {
+    clearInterval(this.focusPoll);
+    const ask = async (): Promise<void> => {
+      if (!(await chrome.windows.getLastFocused().catch(() => undefined))?.focused) return;
+      this.focusedAt = Date.now();
+      this.focused.emit();
+    };
+    if (on) this.focusPoll = setInterval(ask, focusPollMs);
+  }
+
+  idOf(nativeId: number): string {
+    return tabId(this.grants.browserId, nativeId);
+  }
+
+  async find(nativeId: number): Promise<Tab | undefined> {
+    return chrome.tabs.get(nativeId).then(asTab, () => undefined);
+  }
+
+  async all(): Promise<Tab[]> {
+    return (await chrome.tabs.query({})).map(asTab);
+  }
+
+  /** The tab in front or, when that is one of pillion's own pages, the one in front before it. */
+  async front(): Promise<Tab | undefined> {
+    const isOwn = ({ url }: Tab): boolean =>
+      url.startsWith(chrome.runtime.getURL("")) || isBridge(url, this.grants.rules.bridge);
+    const [active] = (await chrome.tabs.query({ active: true, lastFocusedWindow: true })).map(asTab);
+    if (!active || !isOwn(active)) return active;
+    for (const id of this.recent) {
+      const tab = await this.find(id);
+      if (tab && !isOwn(tab)) return tab;
+    }
+    return undefined;
+  }
+
+  /** Puts the user's tab back in front, if a new one that a background tab opened has taken its place. */
+  async keepBehind(newId: number, openerId: number): Promise<void> {
+    const before = this.recent.find((id) => id !== newId);
+    if (before !== undefined && before !== openerId && (await this.find(newId))?.active)
+      await chrome.tabs.update(before, { active: true }).catch(() => {});
+  }
+
+  inReach(tab: Tab): boolean {
+    return !tab.incognito && this.grants.reaches(tab.id, [tab.url]);
+  }
+
+  /** The browser's own number for the tab that a call names. */
+  async resolve(tab: string): Promise<number> {
+    if (tab !== "active") return nativeTabId(this.grants.browserId, tab);
+    const front = await this.front();
+    if (!front || !this.inReach(front)) throw notShared("The tab in front is out of reach.");
+    return front.id;
+  }
+
+  /** The tab, if it exists and is in reach. */
+  async get(nativeId: number): Promise<Tab> {
+    const tab = await this.find(nativeId);
+    if (!tab || tab.incognito) throw noSuchTab(this.idOf(nativeId));
+    this.grants.check(tab.id, [tab.url]);
+    return tab;
+  }
+
+  /** The tab, if it also holds a live web page. */
+  async page(nativeId: number): Promise<Tab> {
+    let tab = await this.get(nativeId);
+    // Chromium also calls a tab frozen for a moment as it swaps a page into its back-forward cache.
+    for (const until = Date.now() + thawMs; tab.frozen && Date.now() < until; tab = await this.get(nativeId))
+      await new Promise((resolve) => setTimeout(resolve, thawPollMs));
+    if (isSleeping(tab)) {
+      throw new PillionError(
+        "tab_sleeping",
+        "The browser has put that tab to sleep.",
+        "Ask the user to click on it, or open its URL in a new tab.",
+      );
+    }
+    if (!isWebPage(tab.url)) throw restricted(`pillion cannot enter ${tab.url.split(":")[0]}: pages.`);
+    return tab;
+  }
+
+  describe(tab: Tab, front: Tab | undefined): TabInfo {
+    return {
+      id: this.idOf(tab.id),
+      browser: this.grants.browserId,
+      url: redact(tab.url),
+      title: redact(tab.title ?? ""),
+      active: tab.id === front?.id,
+      pinned: tab.pinned,
+      sleeping: isSleeping(tab),
+    };
+  }
+}
+
+const thawMs = 500;
+const thawPollMs = 10;
+const isSleeping = (tab: Tab): boolean => tab.discarded || tab.frozen === true;
+
+export function restricted(message: string): PillionError {
+  return new PillionError(
+    "page_restricted",
+    message,
+    "Use a tab that shows an ordinary web page. From there, eval can `fetch` a data file on the same site.",
+  );
+}

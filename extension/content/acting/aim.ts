@@ -1,0 +1,260 @@
+import { PillionError, toFailure } from "../../../api/contract/errors.ts";
+import { shorten } from "../../../api/contract/paging.ts";
+import { contentOrigin, frameElements, frameIdOf, isFrame } from "../dom/child-frames.ts";
+import { Names } from "../dom/names.ts";
+import { avoidOverlay } from "../dom/overlay.ts";
+import { parentOf, shadowRootOf } from "../dom/shadow.ts";
+import { isDisabled } from "../dom/states.ts";
+import type { Aim, Box, ContentCalls, Point, Turn } from "../protocol.ts";
+import { describe } from "../reading/snapshot.ts";
+import { armGuard } from "./press-guard.ts";
+import { elementAt, focusedElement, handleOf, isVisible, isWithin, matchesOf, summarize } from "./targets.ts";
+
+const inViewport = ({ x, y }: Point): boolean => x >= 0 && y >= 0 && x < innerWidth && y < innerHeight;
+
+/** Points in the part of an element that is in the viewport: the middle of each box first, then around it. */
+function pointsIn(element: Element): Point[] {
+  const shown = getComputedStyle(element).display === "contents" ? (element.firstElementChild ?? element) : element;
+  // A label's own words, for when a link takes up most of it.
+  const words =
+    element.localName !== "label"
+      ? []
+      : [...element.childNodes]
+          .filter((node) => node instanceof Text)
+          .flatMap((text) => {
+            const range = new Range();
+            range.selectNode(text);
+            return [...range.getClientRects()];
+          });
+  return [...[...shown.getClientRects()].slice(0, 4), ...words].flatMap((box) => {
+    const [left, top] = [Math.max(0, box.left), Math.max(0, box.top)];
+    const [width, height] = [Math.min(innerWidth, box.right) - left, Math.min(innerHeight, box.bottom) - top];
+    const shares = [
+      [0.5, 0.5],
+      [0.2, 0.5],
+      [0.8, 0.5],
+      [0.5, 0.2],
+      [0.5, 0.8],
+    ] as const;
+    return width > 0 && height > 0
+      ? shares.map(([across, down]) => ({ x: left + width * across, y: top + height * down }))
+      : [];
+  });
+}
+
+/** Whether pointing at `hit` works `element`. */
+export function works(hit: Element | undefined, element: Element): boolean {
+  if (isWithin(hit, element)) return true;
+  return (
+    element.matches("input, textarea, select") &&
+    !hit?.closest("a[href]") &&
+    new Names().labelsOf(element).some((label) => isWithin(hit, label))
+  );
+}
+
+const controls =
+  "a[href], button, input, select, textarea, summary, [onclick], [role=button], [role=link], [role=checkbox], [role=switch], [role=menuitem]";
+
+/** A control inside `element` that would take a click meant for `element` itself, such as a row's Delete button. */
+function nestedControl(hit: Element | undefined, element: Element): Element | undefined {
+  const inner = hit?.closest(controls);
+  const isItsOwn =
+    !inner || inner === element || !element.contains(inner) || inner.textContent.trim() === element.textContent.trim();
+  return isItsOwn || element.localName === "label" ? undefined : inner;
+}
+
+/** A floating label or a made-up placeholder, which is drawn over a field and is no obstacle to filling it. */
+function decorates(hit: Element | undefined, field: Element): boolean {
+  const wrapper = field.parentElement;
+  return (
+    !!hit && wrapper !== document.body && !!wrapper?.contains(hit) && wrapper.clientHeight <= field.clientHeight + 80
+  );
+}
+
+function isMoving(element: Element): boolean {
+  const moving = document.getAnimations().filter(({ playState, effect }) => {
+    const { target } = (effect ?? {}) as KeyframeEffect;
+    if (
+      playState !== "running" ||
+      !target ||
+      !Number.isFinite(effect?.getComputedTiming().endTime) ||
+      !isWithin(element, target)
+    )
+      return false;
+    const properties = (effect as KeyframeEffect).getKeyframes().flatMap(Object.keys);
+    return properties.some(
+      (name) =>
+        /transform|translate|scale|rotate|left|right|top|bottom|inset|margin|width|height/i.test(name) &&
+        !/color/i.test(name),
+    );
+  });
+  // A hidden tab moves its animations on once a second at best, and nobody is watching them.
+  if (document.hidden) for (const animation of moving) animation.finish();
+  return moving.length > 0;
+}
+
+export async function covered(label: string, hit: Element | undefined, turn: Turn): Promise<PillionError> {
+  let cover = hit;
+  for (let above = hit ?? null; above && above !== document.body; above = parentOf(above)) {
+    if (/fixed|sticky|absolute/.test(getComputedStyle(above).position)) cover = above;
+    if (cover === above && getComputedStyle(above).position === "fixed") break;
+  }
+  const attribute = cover?.id
+    ? ` id="${cover.id}"`
+    : cover?.getAttribute("class")
+      ? ` class="${cover.getAttribute("class")}"`
+      : "";
+  const candidates =
+    cover && cover !== document.documentElement && cover !== document.body
+      ? cover.querySelectorAll("button, a[href], [role=button]")
+      : [];
+  const buttons = await describe([...candidates].filter(isVisible).slice(0, 5), turn);
+  return new PillionError(
+    "covered",
+    `${label} is covered by <${shorten((cover?.localName ?? "html") + attribute, 100)}>. Nothing was done.`,
+    buttons.length > 0
+      ? `Dismiss it first: it has ${buttons.join(", ")}.`
+      : "Take a snapshot or a screenshot to see how to dismiss it.",
+  );
+}
+
+const later = (message: string, hint: string): Aim => ({
+  later: toFailure(new PillionError("not_interactable", message, hint)),
+});
+
+function into(frame: Element, point: Point | undefined): Aim {
+  const { x, y, scale } = contentOrigin(frame);
+  return {
+    into: frameIdOf(frame) ?? null,
+    target: point ? { x: (point.x - x) / scale, y: (point.y - y) / scale } : {},
+  };
+}
+
+function boxOf(element: Element): Box {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  return { x, y, width, height };
+}
+
+/** The part of an element's box that the scrolling boxes around it let show. */
+function shownBox(element: Element): { box: Box; clipped: boolean } {
+  const whole = element.getBoundingClientRect();
+  let { left, top, right, bottom } = whole;
+  for (
+    let above = parentOf(element);
+    above && above !== document.body && above !== document.documentElement;
+    above = parentOf(above)
+  ) {
+    if (!/auto|scroll/.test(getComputedStyle(above).overflow)) continue;
+    const edge = above.getBoundingClientRect();
+    [left, top, right, bottom] = [
+      Math.max(left, edge.left),
+      Math.max(top, edge.top),
+      Math.min(right, edge.right),
+      Math.min(bottom, edge.bottom),
+    ];
+  }
+  const box =
+    right > left && bottom > top ? { x: left, y: top, width: right - left, height: bottom - top } : boxOf(element);
+  return { box, clipped: box.width < whole.width - 1 || box.height < whole.height - 1 };
+}
+
+/** Finds a target in this document, and readies it as far as `need` asks. No target means the focused element. */
+export async function aim({ target, need, alone, patient }: ContentCalls["aim"][0], turn: Turn): Promise<Aim> {
+  const given = target.x === undefined ? undefined : { x: target.x, y: target.y as number };
+  const byFocus = !given && (target.ref ?? target.selector ?? target.name) === undefined;
+  let element = given ? elementAt(given) : byFocus ? focusedElement() : undefined;
+  if (given && !element)
+    throw new PillionError(
+      "element_not_found",
+      `${given.x},${given.y} is outside the viewport, which is ${innerWidth} by ${innerHeight}.`,
+      "Scroll first, or use a ref.",
+    );
+  if (element && (isFrame(element) || element.matches("object, embed")))
+    return alone ? into(element, given) : { pairFirst: true };
+  if (!element) {
+    const matches = matchesOf(target, turn);
+    if (matches.elements.length !== 1 || (matches.hasFrames && !alone))
+      return { found: await summarize(matches, turn) };
+    element = matches.elements[0] as Element;
+  }
+  const [label = ""] = await describe([element], turn);
+  const ready = (point: Point): Aim => ({
+    ready: {
+      label,
+      ref: label.slice(label.lastIndexOf("@") + 1),
+      ...point,
+      ...(need === "sight" ? shownBox(handleOf(element)) : { box: boxOf(element) }),
+      url: location.href,
+    },
+  });
+  if (need === "presence" || byFocus) return ready(given ?? { x: 0, y: 0 });
+
+  const handle = handleOf(element);
+  if (!isVisible(handle)) return later(`${label} is not visible.`, "Open whatever reveals it, or wait for it.");
+  if ((need === "press" || need === "field") && isDisabled(element))
+    return later(`${label} is disabled.`, "Do first whatever the page is waiting for.");
+  if (patient && isMoving(handle)) return later(`${label} is still moving.`, "Try again.");
+  const usable = (point: Point): boolean => {
+    const hit = elementAt(point);
+    return works(hit, element)
+      ? need !== "press" || !nestedControl(hit, element)
+      : need === "field" && decorates(hit, element);
+  };
+  const reachable = (): Point | undefined => given ?? pointsIn(handle).find(usable);
+  const { top, bottom } = handle.getBoundingClientRect();
+  let point = need === "sight" && !given && (top < 0 || bottom > innerHeight) ? undefined : reachable();
+  // The other two are for a bar that stays at the top or bottom of the viewport.
+  for (const block of ["center", "end", "start"] as const) {
+    if (point) break;
+    handle.scrollIntoView({ block, inline: "center", behavior: "instant" });
+    point = reachable() ?? (need === "sight" ? pointsIn(handle)[0] : undefined);
+  }
+  if (!point) {
+    const [middle] = pointsIn(handle);
+    if (!middle)
+      return later(`${label} is outside the page, where no scrolling reaches it.`, "Open whatever reveals it.");
+    const inner = nestedControl(elementAt(middle), element);
+    if (inner)
+      throw new PillionError(
+        "covered",
+        `A click on ${label} would land on ${await describe([inner], turn)}. Nothing was done.`,
+        "Aim at that, or give x and y.",
+      );
+    throw await covered(label, elementAt(middle), turn);
+  }
+  // A web component keeps its real button inside.
+  const inside =
+    need === "press" ? (shadowRootOf(element)?.elementFromPoint(point.x, point.y) ?? elementAt(point)) : undefined;
+  if (inside && (isDisabled(inside) || shadowRootOf(element)?.querySelector("button:only-of-type:disabled slot"))) {
+    return later(`${label} is disabled.`, "Do first whatever the page is waiting for.");
+  }
+  avoidOverlay(point);
+  if (need !== "sight") armGuard(element, point, label);
+  return ready(point);
+}
+
+/** Carries a point in a child frame up into this document, scrolling to it and checking that the frame is on top there. */
+export async function through(
+  { frameId, point, box, label, check }: ContentCalls["through"][0],
+  turn: Turn,
+): Promise<ContentCalls["through"][1]> {
+  const frame = frameElements().find((element) => frameIdOf(element) === frameId);
+  if (!frame)
+    throw new PillionError(
+      "not_interactable",
+      `The frame that holds ${label} could not be placed in its page.`,
+      "Take a snapshot and try again.",
+    );
+  const lift = ({ x, y }: Point): Point => {
+    const origin = contentOrigin(frame);
+    return { x: origin.x + x * origin.scale, y: origin.y + y * origin.scale };
+  };
+  const onTop = (): boolean => inViewport(lift(point)) && elementAt(lift(point)) === frame;
+  if (!onTop()) frame.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
+  if (!inViewport(lift(point)))
+    scrollBy({ left: lift(point).x - innerWidth / 2, top: lift(point).y - innerHeight / 2, behavior: "instant" });
+  avoidOverlay(lift(point));
+  if (check && !onTop()) throw await covered(label, elementAt(lift(point)), turn);
+  const { scale } = contentOrigin(frame);
+  return { point: lift(point), box: { ...lift(box), width: box.width * scale, height: box.height * scale } };
+}

@@ -1,0 +1,27 @@
+import type { Turn } from "../protocol.ts";
+
+const numbers = new WeakMap<Element, number>();
+const elements = new Map<number, WeakRef<Element>>();
+const forgetter = new FinalizationRegistry((number: number) => elements.delete(number));
+
+/** Gives each element a ref for life. The numbers come from the background, so no other document has them. */
+export async function giveRefs(wanted: Element[], turn: Turn): Promise<void> {
+  const fresh = wanted.filter((element) => !numbers.has(element));
+  let next = fresh.length > 0 ? await turn.lease(fresh.length) : 0;
+  for (const element of fresh) {
+    if (numbers.has(element)) continue;
+    numbers.set(element, next);
+    elements.set(next, new WeakRef(element));
+    forgetter.register(element, next++);
+  }
+}
+
+export function refOf(element: Element, turn: Turn): string {
+  return turn.letter + numbers.get(element);
+}
+
+export function elementOf(ref: string, turn: Turn): Element | undefined {
+  const plain = ref.replace("@", "");
+  const element = plain[0] === turn.letter ? elements.get(Number(plain.slice(1)))?.deref() : undefined;
+  return element?.isConnected && element.ownerDocument === document ? element : undefined;
+}

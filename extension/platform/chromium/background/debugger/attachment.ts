@@ -1,0 +1,188 @@
+import type { Protocol } from "devtools-protocol";
+import { messageOf, PillionError } from "../../../../../api/contract/errors.ts";
+import { limits } from "../../../../../api/contract/limits.ts";
+import { countedHooks, type Release, releaseAll } from "../../../../background/lifetime/signal.ts";
+import { restricted } from "../../../../background/tabs/tabs.ts";
+import { ConsoleReader } from "../console/console-reader.ts";
+import { FrameTree } from "./frame-tree.ts";
+import { type Feature, Session } from "./session.ts";
+
+const retryMs = 500;
+
+/** The debugger on one tab. It stays while anything holds it, and for a short while after. */
+export class Attachment {
+  readonly root: Session;
+  readonly frames: FrameTree;
+  readonly console: ConsoleReader;
+  private readonly children = new Map<string, Session>();
+  private readonly features = new Set<Feature>();
+  private readonly uncount = countedHooks(() => {});
+  private attaching: Promise<void> | undefined;
+  private holds = 0;
+  private idleTimer: ReturnType<typeof setTimeout> | undefined;
+  private ended = false;
+  private retrying = false;
+
+  constructor(
+    readonly tabId: number,
+    private readonly isGranted: () => boolean,
+    private readonly onEnd: () => void,
+  ) {
+    this.root = new Session({ tabId });
+    this.frames = new FrameTree(tabId);
+    this.console = new ConsoleReader(this.frames);
+    this.features.add(this.frames).add(this.console);
+  }
+
+  get sessions(): Session[] {
+    return [this.root, ...this.children.values()];
+  }
+
+  /** Attaches, unless it already has. */
+  ready(): Promise<void> {
+    this.attaching ??= this.attach();
+    return this.attaching;
+  }
+
+  hold(): Release {
+    this.holds++;
+    return releaseAll(() => {
+      if (--this.holds > 0) return;
+      clearTimeout(this.idleTimer);
+      this.idleTimer = setTimeout(() => this.holds === 0 && this.end(), this.attaching ? limits.debuggerIdleMs : 0);
+    });
+  }
+
+  /** For a feature that needs no commands and no hold. */
+  observe(feature: Feature): Release {
+    this.features.add(feature);
+    return () => this.features.delete(feature);
+  }
+
+  async add(...features: Feature[]): Promise<Release> {
+    const release = releaseAll(...features.map((feature) => this.observe(feature)), this.hold(), () => {
+      if (![...this.features].some(({ usesNetwork }) => usesNetwork))
+        for (const session of this.sessions)
+          void Object.assign(session, { keepsBodies: false }).tell("Network.disable");
+    });
+    // A frame or worker may end meanwhile. Only the tab itself has to answer.
+    const enable = (session: Session): Promise<unknown> =>
+      Promise.all(features.map((feature) => feature.enable?.(session))).catch(
+        (error) => session.parent ?? Promise.reject(whyRefused(error)),
+      );
+    try {
+      await Promise.all(this.sessions.map(enable));
+    } catch (error) {
+      release();
+      throw error;
+    }
+    return release;
+  }
+
+  hear(sessionId: string | undefined, method: string, params: object | undefined): void {
+    const session = sessionId ? this.children.get(sessionId) : this.root;
+    if (!session) return;
+    if (method === "Target.attachedToTarget") this.adopt(params as Protocol.Target.AttachedToTargetEvent, session);
+    else if (method === "Target.detachedFromTarget")
+      this.forget((params as Protocol.Target.DetachedFromTargetEvent).sessionId);
+    for (const { on } of this.features) on[method as keyof typeof on]?.(params as never, session);
+  }
+
+  /** The browser took the debugger away. Whatever holds it gets it back as soon as that can be done. */
+  lose(): void {
+    this.attaching = undefined;
+    this.root.contexts.clear();
+    for (const sessionId of this.children.keys()) this.forget(sessionId);
+    for (const feature of this.features) {
+      feature.lost?.(
+        "the browser detached the debugger, as it does on its own pages and when another extension puts a frame in the page",
+      );
+    }
+    if (this.holds === 0) this.end();
+    else if (!this.retrying) this.retry();
+  }
+
+  /** The user has taken the tab back. A capture that holds the debugger gets it again if the tab is shared again. */
+  withdraw(): void {
+    if (!this.attaching) return;
+    chrome.debugger.detach({ tabId: this.tabId }).catch(() => {});
+    this.lose();
+  }
+
+  end(): void {
+    if (this.ended) return;
+    this.ended = true;
+    clearTimeout(this.idleTimer);
+    for (const session of this.sessions) session.contexts.clear();
+    for (const feature of this.features) feature.lost?.("the debugger was released");
+    if (this.attaching) chrome.debugger.detach({ tabId: this.tabId }).catch(() => {});
+    this.uncount();
+    this.onEnd();
+  }
+
+  private retry(): void {
+    this.retrying = true;
+    setTimeout(() => {
+      this.retrying = false;
+      if (this.holds === 0) this.end();
+      if (this.ended) return;
+      if (!this.isGranted()) this.retry();
+      else this.ready().catch(() => this.retrying || this.retry());
+    }, retryMs);
+  }
+
+  private async attach(): Promise<void> {
+    try {
+      await chrome.debugger.attach({ tabId: this.tabId }, "1.3");
+      await this.enable(this.root);
+    } catch (error) {
+      this.attaching = undefined;
+      await chrome.debugger.detach({ tabId: this.tabId }).catch(() => {});
+      throw whyRefused(error);
+    }
+    for (const feature of this.features) feature.regained?.();
+  }
+
+  private enable(session: Session): Promise<unknown> {
+    // Service and shared workers serve other tabs too, so they are left alone.
+    const filter = [{ type: "iframe" }, { type: "worker" }];
+    return Promise.all([
+      ...Array.from(this.features, (feature) => feature.enable?.(session)),
+      session.send("Target.setAutoAttach", { autoAttach: true, waitForDebuggerOnStart: true, flatten: true, filter }),
+    ]);
+  }
+
+  private adopt(
+    { sessionId, targetInfo, waitingForDebugger }: Protocol.Target.AttachedToTargetEvent,
+    parent: Session,
+  ): void {
+    const worker =
+      targetInfo.type === "worker"
+        ? { url: targetInfo.url, frameId: targetInfo.parentFrameId ?? parent.worker?.frameId }
+        : undefined;
+    const session = new Session({ tabId: this.tabId, sessionId }, parent, worker);
+    this.children.set(sessionId, session);
+    session.frameId = worker ? undefined : targetInfo.targetId;
+    session.isNew = waitingForDebugger;
+    this.enable(session).catch(() => {});
+    session.isNew = false;
+    void session.tell("Runtime.runIfWaitingForDebugger");
+  }
+
+  private forget(sessionId: string): void {
+    const session = this.children.get(sessionId);
+    session?.contexts.clear();
+    this.children.delete(sessionId);
+    for (const [id, { parent }] of this.children) if (parent === session) this.forget(id);
+  }
+}
+
+export function whyRefused(error: unknown): PillionError {
+  if (!/different extension/.test(messageOf(error)))
+    return restricted(`The browser keeps its debugger out of this page: ${messageOf(error)}`);
+  return new PillionError(
+    "page_restricted",
+    "Another extension has put a frame in this page, as password managers do, so the browser refuses its debugger.",
+    "Text, elements and snapshots still work. For the rest, ask the user to turn that extension off on this site.",
+  );
+}

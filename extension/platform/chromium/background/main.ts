@@ -1,0 +1,79 @@
+import { PatchMarks } from "../../../background/patches/patch-marks.ts";
+import { start } from "../../../background/start.ts";
+import { enterBlankPage } from "./blank-page.ts";
+import { Debuggers } from "./debugger/debuggers.ts";
+import { evaluate } from "./evaluate.ts";
+import { DebuggerInput } from "./input.ts";
+import { intercept, patchLimits } from "./network/interception.ts";
+import { replayFailures } from "./network/issues.ts";
+import { watch } from "./network/watch.ts";
+import { startWithPages } from "./page-scripts.ts";
+import { screenshot, watchTraffic } from "./screenshot.ts";
+
+// Having these listeners is what starts the service worker with the browser, and again after it has been ended.
+chrome.runtime.onStartup.addListener(() => {});
+chrome.alarms.onAlarm.addListener(() => {});
+
+start(({ grants, dialogs }) => {
+  const debuggers = new Debuggers(grants, dialogs);
+  const marks = new PatchMarks();
+  let waking: boolean | undefined;
+  const keepWaking = (): void => {
+    if (waking === grants.settings.on) return;
+    waking = grants.settings.on;
+    void (waking ? chrome.alarms.create("wake", { periodInMinutes: 0.5 }) : chrome.alarms.clear("wake"));
+  };
+  grants.changed.on(keepWaking);
+  keepWaking();
+
+  return {
+    capabilities: {
+      workerConsole: true,
+      consoleReplay: true,
+      capturesResume: true,
+      debuggerBanner: true,
+      trustedInput: true,
+      dialogsStayOpen: true,
+      patchesAnyRequest: true,
+    },
+    async identify() {
+      const { brands } = (navigator as unknown as { userAgentData: { brands: { brand: string; version: string }[] } })
+        .userAgentData;
+      const own =
+        brands.find(({ brand }) => !/^Not.A.Brand$|Chromium/.test(brand)) ??
+        brands.find(({ brand }) => brand === "Chromium");
+      return { name: own?.brand.replace(/^(Google|Microsoft) /, "") ?? "Chromium", version: own?.version ?? "" };
+    },
+    // Each retry of the link comes through here, and an API call keeps the service worker alive.
+    showBadge({ text, color, title }) {
+      void chrome.action.setBadgeText({ text });
+      void chrome.action.setBadgeBackgroundColor({ color });
+      void chrome.action.setTitle({ title });
+    },
+    evaluate: async (doc, program, world, call) =>
+      evaluate(await debuggers.use(doc.tabId, call), doc, program, world, call),
+    enterBlankPage: async (tabId, accept, call) => enterBlankPage(await debuggers.use(tabId, call), accept),
+    async readConsole(tabId, call) {
+      const attachment = await debuggers.use(tabId, call);
+      return attachment.console.read(attachment.sessions);
+    },
+    watch: async (tabId, sink, call) => watch(await debuggers.use(tabId, call), sink, marks),
+    async recall(tabId, call) {
+      const attachment = await debuggers.use(tabId, call);
+      const [failures, { lines }] = await Promise.all([
+        replayFailures(attachment),
+        attachment.console.read(attachment.sessions),
+      ]);
+      return { failures, lines, coverage: "Also from the browser's last 1,000 console lines." };
+    },
+    intercept: async (tabId, patches, call) => intercept(await debuggers.use(tabId, call), patches, marks),
+    patchLimits,
+    reload: (tabId) => chrome.tabs.reload(tabId),
+    hands: async (tabId, _, call) =>
+      new DebuggerInput(await debuggers.use(tabId, call), call, (places) => grants.reaches(tabId, places)),
+    watchTraffic: async (tabId, traffic, call) => watchTraffic(await debuggers.use(tabId, call), traffic),
+    screenshot: async (tabId, shot, call) => screenshot(await debuggers.use(tabId, call), shot),
+    startWithPages,
+    release: () => debuggers.release(),
+  };
+});

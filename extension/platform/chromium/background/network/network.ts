@@ -1,0 +1,182 @@
+import type { Protocol } from "devtools-protocol";
+import { limits } from "../../../../../api/contract/limits.ts";
+import type { PatchMarks } from "../../../../background/patches/patch-marks.ts";
+import type { TabSink } from "../../../../background/platform.ts";
+import type { FrameTree } from "../debugger/frame-tree.ts";
+import type { EventHandlers, Feature, Session } from "../debugger/session.ts";
+import { failureOf } from "./causes.ts";
+import { seenResponse, typeOf } from "./request-details.ts";
+import { RequestWatch, type WireHeaders } from "./request-watch.ts";
+
+/** A request and its redirects, which share an id. */
+interface Chain {
+  hop?: RequestWatch | undefined;
+  open: Set<RequestWatch>;
+  /** One for each hop that reached the network. */
+  wires: WireHeaders[];
+  wireIndex: number;
+  /** What turns the browser's monotonic seconds into a time of day. */
+  clock: number;
+}
+
+const buffers = { maxTotalBufferSize: 25 * limits.bodyBytes, maxResourceBufferSize: 3 * limits.bodyBytes };
+const strayChains = 10_000;
+
+/** For a feature that needs no bodies. It leaves a capture's buffers as they are. */
+export async function enableNetworkEvents(session: Session): Promise<void> {
+  if (!session.keepsBodies)
+    await session.send("Network.enable", { maxTotalBufferSize: 0, maxResourceBufferSize: 0, maxPostDataSize: 1 });
+}
+
+function enableNetwork(session: Session): Promise<unknown> {
+  session.keepsBodies = true;
+  // Without durable messages, bodies go when the page does.
+  return session.send("Network.enable", {
+    ...buffers,
+    enableDurableMessages: !session.parent,
+    maxPostDataSize: 3 * limits.bodyBytes,
+  });
+}
+
+/** Feeds a capture with one tab's requests, from all of its frames and workers. */
+export class NetworkWatch implements Feature {
+  readonly usesNetwork = true;
+  private refused: string[] = [];
+  private readonly chains = new Map<string, Chain>();
+
+  constructor(
+    private readonly frames: FrameTree,
+    private readonly sink: TabSink,
+    private readonly marks: PatchMarks,
+  ) {}
+
+  readonly on: EventHandlers = {
+    "Inspector.targetCrashed": () => {
+      this.sink.gap(null, "the page crashed");
+      void this.abandon();
+    },
+    "Network.requestWillBeSent": (event, session) => this.begin(event, session),
+    "Network.requestWillBeSentExtraInfo": ({ requestId, headers }) => this.addWire(requestId, "request", headers),
+    "Network.responseReceivedExtraInfo": (event) => this.addWire(event.requestId, "response", event),
+    "Network.requestServedFromCache": ({ requestId }) =>
+      Object.assign(this.chains.get(requestId)?.hop ?? {}, { cached: true }),
+    "Network.responseReceived": (event, session) =>
+      this.step(event, session, (hop, time) =>
+        hop.responded(seenResponse(event.response, time, hop.cached), event.hasExtraInfo),
+      ),
+    "Network.dataReceived": (event, session) =>
+      this.step(event, session, (hop, time) => hop.received(event.dataLength, time, event.data)),
+    "Network.loadingFinished": (event, session) => this.step(event, session, (hop, time) => hop.finished(time)),
+    "Network.loadingFailed": (event, session) =>
+      this.step(event, session, (hop, time) => {
+        const [error, cause] = failureOf(event);
+        if (cause === "csp" || cause === "mixed_content") this.refused = [...this.refused.slice(-strayChains), hop.url];
+        hop.failed(
+          time,
+          ...((cause === "patched" && this.marks.dropped(event.requestId, hop.url)) || ([error, cause] as const)),
+        );
+      }),
+  };
+
+  enable = enableNetwork;
+
+  /** Whether the network domain has reported that this URL was refused. Each such report counts once. */
+  takeRefused(url: string): boolean {
+    const index = this.refused.findIndex((each) => each.startsWith(url));
+    return url !== "" && index >= 0 && this.refused.splice(index, 1).length > 0;
+  }
+
+  lost(why: string): void {
+    void this.abandon();
+    this.sink.interrupted(why);
+  }
+
+  regained(): void {
+    this.sink.interrupted(undefined);
+  }
+
+  async flush(): Promise<void> {
+    await Promise.all(this.hops.map((hop) => hop.finishing));
+  }
+
+  async abandon(): Promise<void> {
+    await Promise.all(this.hops.map((hop) => hop.abandon()));
+  }
+
+  private get hops(): RequestWatch[] {
+    return [...this.chains.values()].flatMap(({ open }) => [...open]);
+  }
+
+  private chain(id: string): Chain {
+    const chain = this.chains.get(id) ?? { open: new Set(), wires: [], wireIndex: 0, clock: 0 };
+    this.chains.set(id, chain);
+    // Headers that came after their request had ended, or for one that is out of reach.
+    if (this.chains.size % strayChains === 0)
+      for (const [key, { open }] of this.chains) if (open.size === 0 && key !== id) this.chains.delete(key);
+    return chain;
+  }
+
+  private addWire<Side extends keyof WireHeaders>(id: string, side: Side, value: WireHeaders[Side]): void {
+    const { wires, open } = this.chain(id);
+    const wire = wires.find((each) => !each[side]) ?? (wires[wires.push({}) - 1] as WireHeaders);
+    wire[side] = value;
+    for (const hop of open) hop.advance();
+  }
+
+  private step(
+    { requestId, timestamp }: { requestId: string; timestamp: number },
+    session: Session,
+    act: (hop: RequestWatch, time: number) => void,
+  ): void {
+    const chain = this.chains.get(requestId);
+    if (!chain?.hop) return;
+    // A frame's or worker's own request begins in its parent's session, and ends in its own.
+    chain.hop.session = session;
+    act(chain.hop, Math.round(chain.clock + timestamp * 1000));
+  }
+
+  private begin(event: Protocol.Network.RequestWillBeSentEvent, session: Session): void {
+    const { requestId, request, redirectResponse, frameId, type = "Other" } = event;
+    const time = Math.round(event.wallTime * 1000);
+    const chain = this.chain(requestId);
+    const { hop: previous } = chain;
+    chain.hop = undefined;
+    if (redirectResponse && /^(chrome-extension|data):/.test(request.url)) {
+      previous?.failed(time, "replaced with a stand-in by an extension", "blocked_by_extension");
+    } else if (redirectResponse) {
+      previous?.responded(seenResponse(redirectResponse, time, false), event.redirectHasExtraInfo);
+      previous?.redirected(time);
+      if (event.redirectHasExtraInfo) chain.wireIndex++;
+    }
+    const { frames } = this;
+    const isTop = type === "Document" && frameId === frames.top;
+    const places = isTop ? [] : [...frames.requester(session, type, frameId), event.documentURL];
+    const resourceType = typeOf(type, isTop);
+    const seen = {
+      time,
+      method: request.method,
+      url: request.url,
+      resourceType,
+      frame: frames.numberOf(frameId),
+      places,
+    };
+    const sink = /^https?:/.test(request.url) && this.sink.request(seen);
+    if (!sink) return;
+    chain.clock = time - event.timestamp * 1000;
+    chain.wires[chain.wireIndex] ??= {};
+    const hop: RequestWatch = new RequestWatch(
+      requestId,
+      request,
+      session,
+      chain.wires[chain.wireIndex] as WireHeaders,
+      sink,
+      this.marks,
+      () => {
+        chain.open.delete(hop);
+        if (chain.open.size === 0) this.chains.delete(requestId);
+      },
+    );
+    chain.hop = hop;
+    chain.open.add(hop);
+  }
+}

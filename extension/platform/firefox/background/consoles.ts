@@ -1,0 +1,191 @@
+import { ConsoleMemory } from "../../../background/captures/console-memory.ts";
+import type { Call } from "../../../background/lifetime/call.ts";
+import { countedHooks, listen, type Release, releaseAll } from "../../../background/lifetime/signal.ts";
+import type { KnownConsole, TabSink } from "../../../background/platform.ts";
+import { placesOf } from "../../../background/tabs/frames.ts";
+import { restricted } from "../../../background/tabs/tabs.ts";
+import type { FromRelay, ToRelay } from "../console-protocol.ts";
+import { RegisteredScripts } from "./registered-scripts.ts";
+
+const hook = { js: ["console-hook.js"], world: "MAIN" } as const;
+const relay = { js: ["console-relay.js"], world: "ISOLATED" } as const;
+const flushMs = 500;
+
+interface WatchedTab {
+  sinks: Set<TabSink>;
+  /** Each relay, with a function that has it hand over what it holds. */
+  relays: Map<chrome.runtime.Port, () => Promise<void>>;
+  memory: ConsoleMemory;
+  /** When the current page was hooked, or undefined if that was at its start. */
+  since: Date | undefined;
+  /** Someone read the console, so the current page stays hooked without a capture. */
+  read: boolean;
+  injecting: number;
+  navigations: number;
+}
+
+/** Firefox has no console API for extensions, so pages in use get a hook. */
+export class Consoles {
+  private readonly tabs = new Map<number, WatchedTab>();
+  private readonly scripts = new RegisteredScripts("console", [relay, hook]);
+  private unlisten: Release | undefined;
+
+  async read(tabId: number): Promise<KnownConsole> {
+    const tab = this.watched(tabId);
+    tab.read = true;
+    await this.inject(tabId, tab);
+    await this.flush(tabId);
+    const missing = "Workers and the browser's own messages are not covered.";
+    if (!tab.since) return tab.memory.read(`From the start of this page. ${missing}`);
+    return tab.memory.read(
+      `Since ${tab.since.toISOString()}: Firefox does not give extensions earlier lines. A capture with \`reload\` records them. ${missing}`,
+    );
+  }
+
+  /** The console as far as it is known already. */
+  async recall(tabId: number): Promise<KnownConsole> {
+    await this.flush(tabId);
+    const tab = this.tabs.get(tabId);
+    const whole = tab && !tab.since;
+    return {
+      lines: tab?.memory.read("").lines ?? [],
+      coverage: whole
+        ? "Also from the console."
+        : "Firefox keeps no earlier console lines, exceptions or reasons for failures.",
+    };
+  }
+
+  async watch(tabId: number, sink: TabSink, call: Call): Promise<() => Promise<void>> {
+    const tab = this.watched(tabId);
+    tab.sinks.add(sink);
+    const unwatch = async (): Promise<void> => {
+      if (!tab.sinks.delete(sink)) return;
+      this.tidy(tabId, tab);
+      await this.scripts.release();
+    };
+    try {
+      await this.scripts.retain();
+      await call.within(this.inject(tabId, tab));
+    } catch (error) {
+      await unwatch();
+      throw error;
+    }
+    return unwatch;
+  }
+
+  /** A page that is busy or showing a dialog is not waited for. */
+  async flush(tabId: number): Promise<void> {
+    const flushes = Array.from(this.tabs.get(tabId)?.relays.values() ?? [], (flush) => flush());
+    await Promise.race([Promise.all(flushes), new Promise((resolve) => setTimeout(resolve, flushMs))]);
+  }
+
+  release(): void {
+    for (const [tabId, tab] of this.tabs) {
+      tab.read = false;
+      this.tidy(tabId, tab);
+    }
+  }
+
+  private watched(tabId: number): WatchedTab {
+    this.unlisten ??= releaseAll(
+      countedHooks(listen(chrome.runtime.onConnect, (port) => void (port.name === "console" && this.accept(port)))),
+      listen(chrome.webNavigation.onBeforeNavigate, ({ tabId: id, frameId, url }) => {
+        const tab = this.tabs.get(id);
+        if (tab && frameId === 0 && !url.startsWith("about:tabcrashed")) tab.navigations++;
+      }),
+      listen(chrome.webNavigation.onCommitted, ({ tabId: id, frameId, url, transitionQualifiers }) => {
+        const tab = this.tabs.get(id);
+        if (tab && frameId === 0 && /^https?:/.test(url)) tab.navigations++;
+        // A page restored from the back-forward cache runs no registered script.
+        const restored = frameId === 0 && transitionQualifiers.includes("forward_back");
+        if (tab?.sinks.size && restored) this.inject(id, tab).catch(() => {});
+      }),
+    );
+    const tab = this.tabs.get(tabId) ?? {
+      ...{ sinks: new Set(), relays: new Map(), memory: new ConsoleMemory() },
+      ...{ since: new Date(), read: false, injecting: 0, navigations: 0 },
+    };
+    this.tabs.set(tabId, tab);
+    return tab;
+  }
+
+  private async inject(tabId: number, tab: WatchedTab): Promise<void> {
+    tab.injecting++;
+    try {
+      await this.scripts.inject(tabId);
+    } catch {
+      // A capture of an error page is still of use: it records the next load.
+      if (tab.sinks.size > 0) return;
+      tab.read = false;
+      this.tidy(tabId, tab);
+      throw restricted("The browser keeps extensions out of this page.");
+    } finally {
+      tab.injecting--;
+    }
+  }
+
+  private async accept(port: chrome.runtime.Port): Promise<void> {
+    const { sender = {} } = port;
+    const tabId = sender.tab?.id ?? -1;
+    const tab = this.tabs.get(tabId);
+    if (!tab || (tab.sinks.size === 0 && tab.injecting === 0)) return port.disconnect();
+    const frame = sender.frameId || undefined;
+    if (!frame) {
+      tab.memory = new ConsoleMemory();
+      tab.since = tab.injecting > 0 ? new Date() : undefined;
+    }
+    const { memory, navigations: navigationsBefore } = tab;
+    const waiting: (() => void)[] = [];
+    let heard = false;
+    const located = placesOf(sender);
+    const flush = async (): Promise<void> => {
+      if (!(await located) || !tab.relays.has(port)) return;
+      port.postMessage("flush" satisfies ToRelay);
+      return new Promise((resolve) => waiting.push(resolve));
+    };
+    tab.relays.set(port, flush);
+    port.onDisconnect.addListener(() => {
+      tab.relays.delete(port);
+      for (const resolve of waiting) resolve();
+      if (!heard && /^https?:/.test(sender.url ?? "")) {
+        for (const sink of tab.sinks) sink.gap(null, "a document went away before its console could be read");
+      }
+      if (frame) return;
+      // Firefox has no event for a crash. A page that goes with no navigation to replace it has crashed or been unloaded.
+      setTimeout(() => {
+        if (tab.navigations !== navigationsBefore) return;
+        for (const sink of tab.sinks) sink.gap(null, "the page crashed, or the browser unloaded it");
+      }, flushMs);
+      tab.read = false;
+      this.tidy(tabId, tab);
+    });
+    const places = (await located) ?? [];
+    port.onMessage.addListener((message: FromRelay) => {
+      heard = true;
+      if (message === "flushed") return waiting.shift()?.();
+      for (const event of message.events) {
+        if (event.type === "frame") for (const sink of tab.sinks) sink.socketFrame({ ...event.frame, places });
+        else if (event.type === "refused")
+          for (const sink of tab.sinks) sink.refused({ ...event.failure, time: event.time, places });
+        else {
+          const line = { event: { ...event, frame }, places };
+          memory.add(line);
+          for (const sink of tab.sinks) sink.console(line);
+        }
+      }
+      if (message.lost > 0)
+        for (const sink of tab.sinks) sink.gap(message.lost, "the page logged faster than it could be read");
+    });
+    await flush();
+  }
+
+  private tidy(tabId: number, tab: WatchedTab): void {
+    if (tab.sinks.size > 0 || tab.read || this.tabs.get(tabId) !== tab) return;
+    for (const port of tab.relays.keys()) port.disconnect();
+    tab.relays.clear();
+    this.tabs.delete(tabId);
+    if (this.tabs.size > 0) return;
+    this.unlisten?.();
+    this.unlisten = undefined;
+  }
+}

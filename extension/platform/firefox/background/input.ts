@@ -1,0 +1,98 @@
+import { PillionError } from "../../../../api/contract/errors.ts";
+import type { DialogPlan } from "../../../../api/contract/operations/actions.ts";
+import type { OpenDocument } from "../../../background/documents/document-port.ts";
+import type { Spot } from "../../../background/documents/locate.ts";
+import type { Call } from "../../../background/lifetime/call.ts";
+import { countedHooks, listen, type Release } from "../../../background/lifetime/signal.ts";
+import type { Click, Input, Shot } from "../../../background/platform.ts";
+import type { Traffic } from "../../../background/tabs/traffic.ts";
+import type { Key } from "../../../rules/keys.ts";
+import { firefox } from "./api.ts";
+import { listenersInPlace } from "./network/event-barrier.ts";
+
+/** Synthetic input, made in the document by its content script. */
+export class SyntheticInput implements Input {
+  // Following a link and sending a form each wait for a task of their own.
+  readonly tasksToSettle = 2;
+  private blockedExit: string | undefined;
+  private readonly errors: string[] = [];
+  private readonly blockedTabs: string[] = [];
+
+  constructor(
+    private readonly plan: DialogPlan,
+    private readonly call: Call,
+  ) {}
+
+  async enter(doc: OpenDocument): Promise<void> {
+    this.call.onEnd(
+      doc.noticed.on((notice) => {
+        if ("error" in notice) this.errors.push(notice.error);
+        else if ("blockedTab" in notice) this.blockedTabs.push(notice.blockedTab);
+        else if ("blockedExit" in notice) this.blockedExit = notice.blockedExit;
+      }),
+    );
+    await doc.ask("attend", this.plan, this.call, true);
+  }
+
+  leavingFor(): undefined {}
+
+  async collect(): ReturnType<Input["collect"]> {
+    return { errors: this.errors, blockedTabs: this.blockedTabs, blockedExit: this.blockedExit };
+  }
+
+  async hover({ doc, point }: Spot): Promise<void> {
+    await doc.ask("hover", point, this.call, true);
+  }
+
+  async click({ doc, point }: Spot, click: Click): Promise<void> {
+    await doc.ask("click", { point, ...click }, this.call, true);
+  }
+
+  async drag({ doc, point }: Spot, findEnd: () => Promise<Spot>): Promise<boolean> {
+    await doc.ask("pickUp", point, this.call, true);
+    let end: Spot | undefined;
+    try {
+      end = await findEnd();
+      if (end.doc !== doc)
+        throw new PillionError("unsupported", "On Firefox a drag cannot leave its frame.", "Use Chromium for this.");
+    } catch (error) {
+      await doc.ask("putDown", { point: undefined }, this.call, true);
+      throw error;
+    }
+    return doc.ask("putDown", { point: end.point }, this.call, true);
+  }
+
+  async press(doc: OpenDocument, keys: Key[]): Promise<void> {
+    await doc.ask("press", { keys }, this.call, true);
+  }
+
+  async insert(doc: OpenDocument, text: string): Promise<void> {
+    await doc.ask("insert", { text }, this.call, true);
+  }
+}
+
+export async function watchTraffic(tabId: number, traffic: Traffic): Promise<Release> {
+  const { onBeforeRequest, onResponseStarted, onErrorOccurred, onBeforeRedirect } = firefox.webRequest;
+  const filter = { urls: ["http://*/*", "https://*/*"], tabId };
+  const answered = ({ requestId }: { requestId: string }): void => traffic.answered(requestId);
+  const release = countedHooks(
+    listen(
+      onBeforeRequest,
+      ({ requestId, type }) => {
+        if (type === "main_frame") traffic.forget();
+        traffic.began(requestId);
+      },
+      filter,
+    ),
+    listen(onResponseStarted, answered, filter),
+    listen(onBeforeRedirect, answered, filter),
+    listen(onErrorOccurred, answered, filter),
+  );
+  await listenersInPlace();
+  return release;
+}
+
+export async function screenshot(tabId: number, { area: rect, scale, format }: Shot): Promise<string> {
+  const dataUrl = await firefox.tabs.captureTab(tabId, { format, rect, scale });
+  return dataUrl.slice(dataUrl.indexOf(",") + 1);
+}

@@ -1,0 +1,72 @@
+import { PatchMarks } from "../../../background/patches/patch-marks.ts";
+import { start } from "../../../background/start.ts";
+import { firefox } from "./api.ts";
+import { Consoles } from "./consoles.ts";
+import { evaluate } from "./evaluate.ts";
+import { SyntheticInput, screenshot, watchTraffic } from "./input.ts";
+import { IsolatedRequests } from "./isolated-requests.ts";
+import { reloadInFull } from "./network/memory-cache.ts";
+import { watchNetwork } from "./network/network.ts";
+import { patchLimits } from "./network/patch-requests.ts";
+import { PatchedTabs } from "./network/patched-tabs.ts";
+import { startWithPages } from "./page-scripts.ts";
+
+start(({ grants }) => {
+  const consoles = new Consoles();
+  const isolatedRequests = new IsolatedRequests(grants);
+  const marks = new PatchMarks();
+  const patchedTabs = new PatchedTabs(marks);
+  return {
+    capabilities: {
+      workerConsole: false,
+      consoleReplay: false,
+      capturesResume: false,
+      debuggerBanner: false,
+      trustedInput: false,
+      dialogsStayOpen: false,
+      patchesAnyRequest: false,
+    },
+    identify: () => firefox.runtime.getBrowserInfo(),
+    showBadge({ text, color, title }) {
+      void firefox.browserAction.setBadgeText({ text });
+      void firefox.browserAction.setBadgeBackgroundColor({ color });
+      void firefox.browserAction.setTitle({ title });
+    },
+    async evaluate(doc, program, world, call) {
+      if (world === "isolated") await isolatedRequests.guard(doc.tabId);
+      return evaluate(doc, program, world, call);
+    },
+    readConsole: (tabId) => consoles.read(tabId),
+    async watch(tabId, sink, call) {
+      const network = await watchNetwork(tabId, sink, marks);
+      const unwatchConsole = await consoles.watch(tabId, sink, call).catch((error) => {
+        network.stop();
+        throw error;
+      });
+      const unwatchAnswers = patchedTabs.answered.on((id, record) => id === tabId && record(sink));
+      return {
+        flush: async () => void (await Promise.all([consoles.flush(tabId), network.flush()])),
+        async stop() {
+          network.stop();
+          unwatchAnswers();
+          await unwatchConsole();
+        },
+      };
+    },
+    recall: async (tabId) => ({ failures: [], ...(await consoles.recall(tabId)) }),
+    intercept: (tabId, patches) => patchedTabs.start(tabId, patches),
+    patchLimits: (rule) => [
+      ...patchLimits(rule),
+      ...(patchedTabs.cacheMayHide
+        ? ["Styles and images in Firefox's memory cache are patched only in a reload through pillion."]
+        : []),
+    ],
+    reload: (tabId, captured) =>
+      captured || patchedTabs.cacheMayHide ? reloadInFull(tabId) : firefox.tabs.reload(tabId),
+    hands: async (_, plan, call) => new SyntheticInput(plan, call),
+    watchTraffic,
+    screenshot,
+    startWithPages,
+    release: () => consoles.release(),
+  };
+});

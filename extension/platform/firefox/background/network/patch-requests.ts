@@ -1,0 +1,134 @@
+import type { WebRequest } from "webextension-polyfill";
+import { headerValue } from "../../../../../api/contract/content-type.ts";
+import type { PatchRule } from "../../../../../api/contract/operations/patches.ts";
+import { countedHooks, listen, type Release } from "../../../../background/lifetime/signal.ts";
+import type { PatchMarks } from "../../../../background/patches/patch-marks.ts";
+import type { Claim, TabPatches } from "../../../../background/patches/patches.ts";
+import { utf8Bytes } from "../../../../rules/bytes.ts";
+import {
+  editedHeaders,
+  editsResponse,
+  headerParts,
+  losesBody,
+  madeHeaders,
+  mergeHeaders,
+  noResponseNote,
+  redirectNote,
+  socketsNote,
+} from "../../../../rules/patching.ts";
+import { firefox } from "../api.ts";
+import { headerLines, type RequestDetails, seenRequest } from "./request-details.ts";
+
+/** webRequest cannot make up a response, or change a status or a request's body. The hook in the page can. */
+export function needsHook({ action, status, requestBody }: PatchRule): boolean {
+  return action === "respond" || status !== undefined || requestBody !== undefined;
+}
+
+export function patchLimits(rule: PatchRule): string[] {
+  const hooked = "the page's own fetch and asynchronous XHR";
+  if (rule.action === "respond")
+    return [
+      `Firefox can answer only ${hooked}, and scripts with status 200. Other matching requests are cancelled and counted as missed.`,
+    ];
+  const parts = (["status", "requestBody"] as const).filter((part) => rule[part] !== undefined);
+  return parts.length > 0
+    ? [
+        `Firefox can change ${parts.join(" and ")} only for ${hooked}. Other matching requests get the rest, and are counted as missed.`,
+      ]
+    : [];
+}
+
+function replaceBody(requestId: string, body: string): void {
+  const filter = firefox.webRequest.filterResponseData(requestId);
+  filter.onstart = () => {
+    filter.write(new TextEncoder().encode(body));
+    filter.close();
+  };
+}
+
+/** `claimed` gives the claim that the hook has already made on a request. */
+export function interceptRequests(
+  tabId: number,
+  patches: TabPatches,
+  marks: PatchMarks,
+  claimed: (method: string, url: string) => Claim | undefined,
+): Release {
+  const { webRequest } = firefox;
+  const filter = { urls: ["http://*/*", "https://*/*", "ws://*/*", "wss://*/*"], tabId };
+  const editing = new Map<string, { rule: PatchRule; claim?: Claim }>();
+
+  const decide = async (details: RequestDetails): Promise<WebRequest.BlockingResponse> => {
+    const { requestId, type, method, url } = details;
+    editing.delete(requestId);
+    const seen = seenRequest(details);
+    const begun = type === "xmlhttprequest" ? claimed(method, url) : undefined;
+    const patch = begun?.patch ?? patches.find(seen, marks.wasRedirected(requestId));
+    if (!patch) return {};
+    const { rule } = patch;
+    // A preflight comes after its request has been let through, and looks like any other OPTIONS request.
+    if (method === "OPTIONS" && !rule.method && /edit|redirect/.test(rule.action)) {
+      const headers = rule.headers?.filter((line) => /^access-control-/i.test(line));
+      if (headers?.length)
+        editing.set(requestId, {
+          rule: { match: rule.match, action: "edit", headers: [...headers, "Access-Control-Max-Age: 0"] },
+        });
+      return {};
+    }
+    const claim = begun ?? patches.claim(patch, seen);
+    if (type === "websocket") {
+      claim.miss(socketsNote);
+      return {};
+    }
+    const asScript = rule.action === "respond" && type === "script" && (rule.status ?? 200) === 200;
+    const whole = begun !== undefined || asScript || !needsHook(rule);
+    if (!whole) claim.miss();
+    if (!editsResponse(rule)) claim.hit();
+    if (rule.action === "edit") editing.set(requestId, { rule, claim });
+    if (rule.delayMs && !(await claim.delay())) {
+      editing.delete(requestId);
+      return {};
+    }
+    marks.set(requestId, url, whole ? patch : { ...patch, rule: { ...rule, status: undefined } });
+    if (rule.action === "edit" && rule.body !== undefined) replaceBody(requestId, rule.body);
+    const scriptType = headerValue(madeHeaders(rule, "script", []), "content-type")?.replaceAll(" ", "");
+    const redirectUrl = asScript ? `data:${scriptType};base64,${btoa(utf8Bytes(rule.body ?? ""))}` : rule.redirectUrl;
+    return redirectUrl ? { redirectUrl } : { cancel: rule.action !== "edit" };
+  };
+
+  return countedHooks(
+    listen(webRequest.onBeforeRequest, decide, filter, ["blocking"]),
+    listen(
+      webRequest.onBeforeSendHeaders,
+      ({ requestId, requestHeaders }) => {
+        const edits = editing.get(requestId)?.rule.requestHeaders;
+        if (!edits) return {};
+        // An edited request has to reach the server, so the cache is not asked.
+        const fresh = mergeHeaders(headerLines(requestHeaders), ["Cache-Control: no-store"]);
+        return { requestHeaders: mergeHeaders(fresh, edits).map(headerParts) };
+      },
+      filter,
+      ["blocking", "requestHeaders"],
+    ),
+    listen(
+      webRequest.onHeadersReceived,
+      ({ requestId, responseHeaders, statusCode }) => {
+        const { rule, claim } = editing.get(requestId) ?? {};
+        editing.delete(requestId);
+        if (rule && losesBody(rule, statusCode, headerLines(responseHeaders))) claim?.miss(redirectNote);
+        claim?.hit();
+        const changes = rule && (rule.headers ?? rule.body ?? rule.requestHeaders) !== undefined;
+        return changes ? { responseHeaders: editedHeaders(headerLines(responseHeaders), rule).map(headerParts) } : {};
+      },
+      filter,
+      ["blocking", "responseHeaders"],
+    ),
+    listen(
+      webRequest.onErrorOccurred,
+      ({ requestId }) => {
+        editing.get(requestId)?.claim?.miss(noResponseNote);
+        editing.delete(requestId);
+      },
+      filter,
+    ),
+  );
+}

@@ -1,0 +1,145 @@
+import { listen, releaseAll, Signal } from "../../../../background/lifetime/signal.ts";
+import type { PatchMarks } from "../../../../background/patches/patch-marks.ts";
+import type { Candidate, Claim, TabPatches } from "../../../../background/patches/patches.ts";
+import type { Interception, TabSink } from "../../../../background/platform.ts";
+import { placesOf } from "../../../../background/tabs/frames.ts";
+import { utf8Bytes } from "../../../../rules/bytes.ts";
+import { bodilessNote, headerParts, madeHeaders } from "../../../../rules/patching.ts";
+import type { Question, Verdict } from "../../patch-protocol.ts";
+import { RegisteredScripts } from "../registered-scripts.ts";
+import { listenersInPlace } from "./event-barrier.ts";
+import { emptyMemoryCache } from "./memory-cache.ts";
+import { interceptRequests, needsHook } from "./patch-requests.ts";
+
+interface HookedTab {
+  patches: TabPatches;
+  ports: Set<chrome.runtime.Port>;
+  /** Requests that the hook has begun to patch, and that webRequest has yet to see. */
+  claims: { key: string; claim: Claim }[];
+}
+
+const claimMs = 10_000;
+const injectMs = 2_000;
+
+/** Each patched tab's webRequest listeners and, where its patches need one, the hook in its pages. */
+export class PatchedTabs {
+  /** A response that the hook made up, and that the network therefore never saw. */
+  readonly answered = new Signal<[tabId: number, record: (sink: TabSink) => void]>();
+  /** The memory cache could not be emptied for the newest patch. */
+  cacheMayHide = false;
+  private readonly hooked = new Map<number, HookedTab>();
+  private readonly scripts = new RegisteredScripts("patches", [
+    { js: ["patch-relay.js"], world: "ISOLATED" },
+    { js: ["patch-hook.js"], world: "MAIN" },
+  ]);
+
+  constructor(private readonly marks: PatchMarks) {
+    // Always there, because a hook whose port nobody closed would hold its page's requests for good.
+    chrome.runtime.onConnect.addListener((port) => port.name === "patches" && this.accept(port));
+  }
+
+  async start(tabId: number, patches: TabPatches): Promise<Interception> {
+    const tab: HookedTab = { patches, ports: new Set(), claims: [] };
+    const inject = (): Promise<unknown> =>
+      // An error page has nothing to hook, and a page behind a dialog is hooked when that closes.
+      Promise.race([
+        this.scripts.inject(tabId).catch(() => {}),
+        new Promise((resolve) => setTimeout(resolve, injectMs)),
+      ]);
+    const release = releaseAll(
+      interceptRequests(tabId, patches, this.marks, (method, url) => {
+        const index = tab.claims.findIndex(({ key }) => key === `${method} ${url.split("#")[0]}`);
+        return index < 0 ? undefined : tab.claims.splice(index, 1)[0]?.claim;
+      }),
+      listen(chrome.webNavigation.onCommitted, ({ tabId: id, transitionQualifiers }) => {
+        if (id === tabId && this.hooked.has(id) && transitionQualifiers.includes("forward_back")) void inject();
+      }),
+    );
+    let known = 0;
+    const update = async (): Promise<void> => {
+      const wanted = patches.rules().some(needsHook);
+      if (wanted && !this.hooked.has(tabId)) {
+        this.hooked.set(tabId, tab);
+        await this.scripts.retain();
+        await inject();
+      } else if (!wanted && this.hooked.delete(tabId)) {
+        for (const port of tab.ports) port.disconnect();
+        tab.ports.clear();
+        await this.scripts.release();
+      }
+      // What a patch changes is never cached, so emptying the cache for each new patch is enough.
+      const count = patches.rules().length;
+      if (count > known) this.cacheMayHide = !(await emptyMemoryCache());
+      known = count;
+      await listenersInPlace();
+    };
+    await update();
+    return {
+      update,
+      stop() {
+        release();
+        return update();
+      },
+    };
+  }
+
+  private accept(port: chrome.runtime.Port): void {
+    const { sender = {} } = port;
+    const tabId = sender.tab?.id ?? -1;
+    const tab = this.hooked.get(tabId);
+    if (!tab) return void port.disconnect();
+    tab.ports.add(port);
+    port.onDisconnect.addListener(() => tab.ports.delete(port));
+    const located = placesOf(sender);
+    // The page can ask too, and learns only what fetching the URL would tell it.
+    port.onMessage.addListener(async (text: string) => {
+      const { id, method, url }: Question = JSON.parse(text);
+      const places = await located;
+      const verdict =
+        places && /^https?:/.test(url)
+          ? await this.judge(tabId, tab, { method: String(method), url: String(url), places })
+          : {};
+      if (tab.ports.has(port)) port.postMessage({ ...verdict, id } satisfies Verdict);
+    });
+  }
+
+  private async judge(tabId: number, tab: HookedTab, request: Candidate): Promise<Omit<Verdict, "id">> {
+    const patch = tab.patches.find(request, false);
+    if (!patch || !needsHook(patch.rule)) return {};
+    const { action, status, requestBody, body = "" } = patch.rule;
+    const claim = tab.patches.claim(patch, request);
+    const sendable = requestBody === undefined || !/^(GET|HEAD)$/.test(request.method);
+    if (!sendable) claim.miss(bodilessNote);
+    if (action === "edit") {
+      const entry = { key: `${request.method} ${request.url}`, claim };
+      tab.claims.push(entry);
+      // The page's own policy or service worker may keep the request from webRequest.
+      setTimeout(
+        () => tab.claims.includes(entry) && tab.claims.splice(tab.claims.indexOf(entry), 1)[0]?.claim.miss(),
+        claimMs,
+      );
+      return { status, requestBody: sendable ? requestBody : undefined };
+    }
+    claim.hit();
+    const began = Date.now();
+    if (!(await claim.delay())) return {};
+    const headers = madeHeaders(patch.rule, "fetch", []);
+    const pairs = headers.map(headerParts).map(({ name, value }): [string, string] => [name, value]);
+    this.answered.emit(tabId, (sink) => {
+      const time = Date.now();
+      const exchange = sink.request({ ...request, time: began, resourceType: "fetch" });
+      const bytes = utf8Bytes(body);
+      exchange?.responded({
+        time,
+        status: status ?? 200,
+        statusText: "",
+        protocol: undefined,
+        fromCache: false,
+        headers,
+        patch: patch.id,
+      });
+      exchange?.body(time, { bytes, contentType: new Headers(pairs).get("content-type") ?? "", size: bytes.length });
+    });
+    return { status, response: { headers: pairs, body } };
+  }
+}

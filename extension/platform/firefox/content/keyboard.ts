@@ -1,0 +1,131 @@
+import { announceChange } from "../../../content/acting/fields.ts";
+import { scroll } from "../../../content/acting/scrolling.ts";
+import { focusedElement } from "../../../content/acting/targets.ts";
+import { nextTask } from "../../../content/handlers.ts";
+import type { Key } from "../../../rules/keys.ts";
+import { stillAttending } from "./action-hooks.ts";
+import { chooseOption, isTextField, moveFocus, noteEdit, step, submitImplicitly, type TextField } from "./controls.ts";
+import { modifierState, withNewTabs } from "./mouse.ts";
+
+const backwards = /Left|Up|Home/;
+
+function moveCaret(element: Element, { key, modifiers }: Key): void {
+  const back = backwards.test(key);
+  const extend = modifiers.includes("Shift");
+  const far = modifiers.includes("Control");
+  if (!isTextField(element)) {
+    const unit = /Up|Down/.test(key) ? "line" : /Home|End/.test(key) ? "lineboundary" : far ? "word" : "character";
+    getSelection()?.modify(extend ? "extend" : "move", back ? "backward" : "forward", unit);
+    return;
+  }
+  const { value, selectionStart: start, selectionEnd: end, selectionDirection } = element as TextField;
+  if (start === null || end === null) return;
+  const [anchor, caret] = selectionDirection === "backward" ? [end, start] : [start, end];
+  const lineStart = (at: number): number => (at === 0 ? 0 : value.lastIndexOf("\n", at - 1) + 1);
+  const lineEnd = (at: number): number => `${value}\n`.indexOf("\n", at);
+  const column = caret - lineStart(caret);
+  const stride =
+    (back
+      ? (far ? /\w*\W*$/u : /.?$/su).exec(value.slice(Math.max(0, caret - 100), caret))
+      : (far ? /^\W*\w*/u : /^.?/su).exec(value.slice(caret)))?.[0].length ?? 0;
+  const places: Record<string, number> = {
+    ArrowLeft: start < end && !extend ? start : caret - stride,
+    ArrowRight: start < end && !extend ? end : caret + stride,
+    ArrowUp: lineStart(caret) === 0 ? 0 : Math.min(lineStart(lineStart(caret) - 1) + column, lineStart(caret) - 1),
+    ArrowDown:
+      lineEnd(caret) === value.length
+        ? value.length
+        : Math.min(lineEnd(caret) + 1 + column, lineEnd(lineEnd(caret) + 1)),
+    Home: far ? 0 : lineStart(caret),
+    End: far ? value.length : lineEnd(caret),
+  };
+  const to = places[key] ?? caret;
+  const from = extend ? anchor : to;
+  element.setSelectionRange(Math.min(from, to), Math.max(from, to), to < from ? "backward" : "forward");
+}
+
+function edit(element: Element, command: string, text?: string): void {
+  noteEdit(element);
+  document.execCommand(command, false, text);
+}
+
+/** What the browser would do with a real key that the page did not cancel. */
+function byDefault(element: Element, pressed: Key): void {
+  const { key, code, text, modifiers } = pressed;
+  const editable = isTextField(element) || (element as HTMLElement).isContentEditable;
+  const input = element instanceof HTMLInputElement ? element : undefined;
+  const shortcut = modifiers.includes("Control") || modifiers.includes("Meta");
+  const shift = modifiers.includes("Shift");
+  const activate = (): void => withNewTabs(element, shortcut, () => (element as HTMLElement).click());
+  const isButton = element.matches(
+    "button, summary, input:is([type=button], [type=submit], [type=reset], [type=image])",
+  );
+
+  if (key === "Tab") moveFocus(element, shift ? -1 : 1);
+  else if (key === "Escape") {
+    const modal = [...document.querySelectorAll<HTMLDialogElement>("dialog:modal")].at(-1);
+    if (modal?.dispatchEvent(new Event("cancel", { cancelable: true }))) modal.close();
+    document.querySelector<HTMLElement>(":popover-open:not([popover=manual])")?.hidePopover();
+  } else if (key === "Enter") {
+    if (isButton || element.matches("a[href]")) activate();
+    else if (input) submitImplicitly(input);
+    else if (editable && !shortcut)
+      edit(element, shift || isTextField(element) ? "insertLineBreak" : "insertParagraph");
+  } else if (shortcut && code === "KeyA") isTextField(element) ? element.select() : document.execCommand("selectAll");
+  else if (shortcut && /^Key[ZY]$/.test(code)) edit(element, shift || code === "KeyY" ? "redo" : "undo");
+  else if (editable && (key === "Backspace" || key === "Delete"))
+    edit(element, key === "Delete" ? "forwardDelete" : "delete");
+  else if (editable && text) edit(element, "insertText", text);
+  else if (key === " " && (isButton || input?.type === "checkbox" || input?.type === "radio")) activate();
+  else if (text && element instanceof HTMLSelectElement)
+    chooseOption([...element.options].find(({ label }) => label.toLowerCase().startsWith(text.toLowerCase())));
+  else if (
+    input &&
+    key.startsWith("Arrow") &&
+    (input.type === "range" || (input.type === "number" && /Up|Down/.test(key)))
+  ) {
+    input.stepUp(/Up|Right/.test(key) ? 1 : -1);
+    announceChange(input);
+  } else if (editable && /^(Arrow|Home|End)/.test(key)) moveCaret(element, pressed);
+  else if (!(key.startsWith("Arrow") && step(element, backwards.test(key) ? -1 : 1))) {
+    const pixels = {
+      ArrowDown: 40,
+      ArrowUp: -40,
+      PageDown: innerHeight * 0.9,
+      " ": innerHeight * 0.9,
+      PageUp: -innerHeight * 0.9,
+    }[key];
+    const to = key === "Home" ? "top" : key === "End" ? "bottom" : undefined;
+    if (pixels || to) scroll(element === document.body ? undefined : element, { ref: undefined, pixels, to });
+  }
+}
+
+export async function press({ keys }: { keys: Key[] }): Promise<object> {
+  for (const pressed of keys) {
+    const { key, code, keyCode, text, modifiers } = pressed;
+    const fire = (type: string, number: number): boolean => {
+      const init = {
+        key,
+        code,
+        keyCode: number,
+        which: number,
+        charCode: type === "keypress" ? number : 0,
+        ...modifierState(modifiers),
+      };
+      return focusedElement().dispatchEvent(
+        new KeyboardEvent(type, { bubbles: true, cancelable: true, composed: true, view: window, ...init }),
+      );
+    };
+    stillAttending();
+    if (fire("keydown", keyCode) && (!text || fire("keypress", text.codePointAt(0) ?? 0)))
+      byDefault(focusedElement(), pressed);
+    fire("keyup", keyCode);
+    await nextTask();
+  }
+  return {};
+}
+
+export function insert({ text }: { text: string }): object {
+  document.execCommand("insertText", false, text);
+  return {};
+}

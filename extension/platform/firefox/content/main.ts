@@ -1,0 +1,111 @@
+import { PillionError } from "../../../../api/contract/errors.ts";
+import type { DialogPlan } from "../../../../api/contract/operations/actions.ts";
+import type { Click } from "../../../background/platform.ts";
+import type { Turn } from "../../../content/protocol.ts";
+import { startContent } from "../../../content/start.ts";
+import { type Program, type Runner, runnerSource, runProgram } from "../../../page/run-program.ts";
+import type { Key } from "../../../rules/keys.ts";
+import { attend } from "./action-hooks.ts";
+import { insert, press } from "./keyboard.ts";
+import { click, hover, pickUp, putDown } from "./mouse.ts";
+
+declare module "../../../content/protocol.ts" {
+  interface ContentCalls {
+    runInPage: [Program, string];
+    /** `source` is the key under which the program has been left. */
+    runIsolated: [Program, string];
+    attend: [DialogPlan, object];
+    hover: [Point, object];
+    click: [Click & { point: Point }, object];
+    pickUp: [Point, object];
+    putDown: [{ point: Point | undefined }, boolean];
+    press: [{ keys: Key[] }, object];
+    insert: [{ text: string }, object];
+  }
+}
+
+declare function exportFunction<F>(fn: F, scope: object): F;
+/** The page's own network functions, beside the privileged ones that a content script gets under the usual names. */
+declare const content: Pick<typeof globalThis, "fetch" | "XMLHttpRequest" | "WebSocket">;
+
+startContent(() => {
+  // Isolated eval runs here, and should see the page's own requests. IsolatedRequests covers `window.fetch`.
+  for (const name of ["fetch", "XMLHttpRequest", "WebSocket"] as const) {
+    Object.defineProperty(globalThis, name, { value: content[name] });
+  }
+
+  const programs = new Map<string, () => unknown>();
+  Object.assign(globalThis, { pillionPrograms: programs });
+  return {
+    shadowRootOf: (element) =>
+      (element as Element & { openOrClosedShadowRoot: ShadowRoot | null }).openOrClosedShadowRoot,
+    // Called by the page's own function, which lacks a content script's right to read other sites' pixels.
+    readCanvas: (canvas) =>
+      String(
+        pageWindow().HTMLCanvasElement.prototype.toDataURL.call(
+          (canvas as unknown as { wrappedJSObject: object }).wrappedJSObject,
+        ),
+      ),
+    transferOf(files) {
+      const transfer = new (pageWindow().DataTransfer)();
+      for (const file of files) transfer.items.add(file);
+      return transfer;
+    },
+    handlers: {
+      ...{ attend, click, pickUp, putDown, press, insert },
+      hover(point) {
+        hover(point);
+        return {};
+      },
+      runInPage,
+      runIsolated({ source: key, awaitPromise, maxChars }, turn) {
+        const program = programs.get(key);
+        programs.delete(key);
+        if (!program) throw notRun("Firefox would not compile the code.");
+        return new Promise((resolve) => turn.begin() && runProgram(program, awaitPromise, maxChars, resolve));
+      },
+    },
+  };
+});
+
+const pageWindow = (): typeof globalThis =>
+  (window as unknown as { wrappedJSObject: typeof globalThis }).wrappedJSObject;
+
+let pageRunner: Runner | undefined;
+
+const notRun = (message: string): PillionError => new PillionError("script_error", message, "Nothing ran.");
+
+/** A blob script that an extension adds is exempt from the page's CSP and Trusted Types, and `eval` is not. */
+function runInPage({ source, awaitPromise, maxChars }: Program, turn: Turn): Promise<string> {
+  if (matchMedia("(scripting: none)").matches) {
+    throw new PillionError("page_restricted", "Scripts are disabled in this document.", 'Use `world: "isolated"`.');
+  }
+  const script = document.createElementNS("http://www.w3.org/1999/xhtml", "script") as HTMLScriptElement;
+  // The script only hands over a function, on its own element. Calling it is left until the deadline has been checked.
+  const handOver = `document.currentScript.handed=[${source},${pageRunner ? "" : runnerSource}]`;
+  const blob = new Blob([handOver], { type: "text/javascript;charset=utf-8" });
+  const url = URL.createObjectURL(blob);
+  return new Promise((resolve, reject) => {
+    const loaded = (event: Event): void => {
+      if (!event.isTrusted) return;
+      URL.revokeObjectURL(url);
+      if (!turn.begin()) return;
+      const { handed } = (script as unknown as { wrappedJSObject: { handed?: [() => unknown, Runner?] } })
+        .wrappedJSObject;
+      pageRunner ??= handed?.[1];
+      if (!handed || !pageRunner)
+        return void reject(notRun("Firefox would not load or compile the code in this page."));
+      pageRunner(
+        handed[0],
+        awaitPromise,
+        maxChars,
+        exportFunction((outcome: string) => resolve(String(outcome)), window),
+      );
+    };
+    script.addEventListener("load", loaded);
+    script.addEventListener("error", loaded);
+    script.src = url;
+    (document.documentElement ?? document).append(script);
+    script.remove();
+  });
+}

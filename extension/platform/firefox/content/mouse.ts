@@ -1,0 +1,191 @@
+import type { Click } from "../../../background/platform.ts";
+import { focus } from "../../../content/acting/focus.ts";
+import { elementAt } from "../../../content/acting/targets.ts";
+import { parentOf } from "../../../content/dom/shadow.ts";
+import { nextTask } from "../../../content/handlers.ts";
+import type { Point } from "../../../content/protocol.ts";
+import type { Modifier } from "../../../rules/keys.ts";
+import { notice, opensTab, pointer } from "./action-hooks.ts";
+import { chooseOption, commitEdit, slide } from "./controls.ts";
+
+const buttons = { left: [0, 1], middle: [1, 4], right: [2, 2] } as const;
+const focusable =
+  "a[href], button, input, select, textarea, summary, [tabindex], [contenteditable]:not([contenteditable=false])";
+const dragSteps = 5;
+
+let pressedOn: Element | undefined;
+let hovered: Element | undefined;
+let dragging: { source: Element | undefined; from: Point; data: DataTransfer } | undefined;
+
+export const modifierState = (modifiers: Modifier[]): EventModifierInit => ({
+  altKey: modifiers.includes("Alt"),
+  ctrlKey: modifiers.includes("Control"),
+  metaKey: modifiers.includes("Meta"),
+  shiftKey: modifiers.includes("Shift"),
+});
+
+function lineage(element: Element | undefined): Element[] {
+  const all: Element[] = [];
+  for (let each = element ?? null; each; each = each.assignedSlot ?? parentOf(each)) all.push(each);
+  return all;
+}
+
+/** Gives false if the page cancelled it. */
+function fire(
+  target: Element | undefined,
+  type: string,
+  { x, y }: Point,
+  more: PointerEventInit & DragEventInit = {},
+): boolean {
+  const spreads = !/enter$|leave$/.test(type) || type.startsWith("drag");
+  const init = {
+    bubbles: spreads,
+    cancelable: spreads,
+    composed: true,
+    view: window,
+    clientX: x,
+    clientY: y,
+    screenX: x,
+    screenY: y,
+    ...more,
+  };
+  const withPointer = { pointerId: 0, pointerType: "mouse", isPrimary: true, ...init };
+  const event = /^(drag|drop)/.test(type)
+    ? new DragEvent(type, init)
+    : /^pointer|^(aux)?click|menu/.test(type)
+      ? new PointerEvent(type, withPointer)
+      : new MouseEvent(type, init);
+  return target?.dispatchEvent(event) ?? false;
+}
+
+export function hover(point: Point, more: PointerEventInit = {}): Element | undefined {
+  const [before, now] = [hovered, pointer.capturedBy ?? elementAt(point)];
+  const [left, entered] = [lineage(before), lineage(now)];
+  hovered = now;
+  for (const device of ["pointer", "mouse"]) {
+    if (before !== now) {
+      fire(before, `${device}out`, point, { ...more, relatedTarget: now });
+      for (const each of left)
+        if (!entered.includes(each)) fire(each, `${device}leave`, point, { ...more, relatedTarget: now });
+      fire(now, `${device}over`, point, { ...more, relatedTarget: before });
+      for (const each of entered.toReversed())
+        if (!left.includes(each)) fire(each, `${device}enter`, point, { ...more, relatedTarget: before });
+    }
+    fire(now, `${device}move`, point, more);
+  }
+  return now;
+}
+
+function pressDown(point: Point, init: PointerEventInit): { target: Element | undefined; unopposed: boolean } {
+  const target = elementAt(point);
+  const unopposed = !fire(target, "pointerdown", point, init) || fire(target, "mousedown", point, init);
+  if (!unopposed) return { target, unopposed };
+  commitEdit();
+  pressedOn = target;
+  focus(lineage(target).find((each) => each.matches(focusable) && !each.matches(":disabled")));
+  const caret =
+    (target as HTMLElement | undefined)?.isContentEditable && document.caretPositionFromPoint(point.x, point.y);
+  if (caret) getSelection()?.collapse(caret.offsetNode, caret.offset);
+  if (target instanceof HTMLOptionElement) chooseOption(target, init.ctrlKey === true);
+  return { target, unopposed };
+}
+
+function release(point: Point, init: PointerEventInit): Element | undefined {
+  const target = pointer.capturedBy ?? elementAt(point);
+  slide(pressedOn, point.x);
+  pointer.capturedBy = pressedOn = undefined;
+  for (const type of ["pointerup", "mouseup"]) fire(target, type, point, { ...init, buttons: 0 });
+  return target;
+}
+
+/** Runs a click. Without a user behind it, a link can neither open a tab nor leave its frame, so those are left to the background. */
+export function withNewTabs(target: Element | undefined, forced: boolean, click: () => void): void {
+  const link = lineage(target).find((each) => each instanceof HTMLAnchorElement && each.href) as
+    | HTMLAnchorElement
+    | undefined;
+  const where = link?.target || document.querySelector("base")?.target;
+  const exits = window !== top && (where === "_top" || (where === "_parent" && parent === top));
+  if (!link?.href.startsWith("http") || !(forced || exits || opensTab(where))) return void click();
+  let cancelled = (): boolean => true;
+  const listening = new AbortController();
+  for (const type of ["click", "auxclick"]) {
+    window.addEventListener(type, (event) => (cancelled = () => event.defaultPrevented), {
+      capture: true,
+      signal: listening.signal,
+    });
+    // Last of all, so that a click that is meant for a new tab does not move this one.
+    const divert = (event: Event): void => {
+      const byPage = event.defaultPrevented;
+      cancelled = () => byPage;
+      event.preventDefault();
+    };
+    window.addEventListener(type, divert, { signal: listening.signal });
+  }
+  click();
+  listening.abort();
+  if (!cancelled()) notice(exits && !forced ? { blockedExit: link.href } : { blockedTab: link.href });
+}
+
+export async function click({ point, button: name, count, modifiers }: Click & { point: Point }): Promise<object> {
+  const [button, held] = buttons[name];
+  const keys = modifierState(modifiers);
+  hover(point, keys);
+  for (let detail = 1; detail <= count; detail++) {
+    const init = { ...keys, button, detail };
+    const { target: pressed } = pressDown(point, { ...init, buttons: held });
+    // Between real events the page's promises run, and frameworks redraw in those.
+    await nextTask();
+    if (name === "right") fire(pressed, "contextmenu", point, init);
+    const released = lineage(release(point, init));
+    const target = lineage(pressed).find((each) => released.includes(each));
+    const forced = name === "middle" || (name === "left" && modifiers.some((key) => key !== "Alt"));
+    withNewTabs(name === "right" ? undefined : target, forced, () =>
+      fire(target, name === "left" ? "click" : "auxclick", point, init),
+    );
+    if (detail === 2 && name === "left") fire(target, "dblclick", point, init);
+  }
+  return {};
+}
+
+/** Lets the page's own zero-length timers run, however late a background tab has them. */
+const pageTimers = (): Promise<unknown> => new Promise((resolve) => setTimeout(resolve));
+
+export async function pickUp(from: Point): Promise<object> {
+  hover(from);
+  const { target, unopposed } = pressDown(from, { buttons: 1 });
+  await nextTask();
+  const data = new DataTransfer();
+  let source = unopposed ? lineage(target).find((each) => (each as HTMLElement).draggable) : undefined;
+  if (source && !fire(source, "dragstart", from, { dataTransfer: data })) source = undefined;
+  if (!source) hover({ x: from.x + 6, y: from.y + 6 }, { buttons: 1 });
+  dragging = { source, from, data };
+  await pageTimers();
+  return {};
+}
+
+/** Without a point, the drag is given up. Gives whether the page took the drop. */
+export async function putDown({ point }: { point: Point | undefined }): Promise<boolean> {
+  const { source, from = { x: 0, y: 0 }, data: dataTransfer } = dragging ?? {};
+  const end = point ?? from;
+  dragging = undefined;
+  if (!source) {
+    for (let step = 1; step <= dragSteps; step++) {
+      hover(
+        { x: from.x + ((end.x - from.x) * step) / dragSteps, y: from.y + ((end.y - from.y) * step) / dragSteps },
+        { buttons: 1 },
+      );
+      await nextTask();
+    }
+    await pageTimers();
+    release(end, {});
+    return true;
+  }
+  const target = point && elementAt(point);
+  fire(source, "drag", end, { dataTransfer });
+  fire(target, "dragenter", end, { dataTransfer });
+  const welcome = target !== undefined && !fire(target, "dragover", end, { dataTransfer });
+  await nextTask();
+  fire(target, welcome ? "drop" : "dragleave", end, { dataTransfer });
+  fire(source, "dragend", end, { dataTransfer });
+  return welcome;
+}

@@ -1,0 +1,46 @@
+import type { ResourceType } from "../../../../api/contract/events.ts";
+import { isMixedContent, typeOfDirective } from "../../../rules/hidden-failures.ts";
+import type { Observation } from "../console-protocol.ts";
+
+export function mixedContent(url: string, resourceType: ResourceType): Observation | undefined {
+  if (!isMixedContent(url, location.href)) return undefined;
+  return {
+    type: "refused",
+    time: Date.now(),
+    failure: { url, resourceType, error: "blocked as mixed content", cause: "mixed_content" },
+  };
+}
+
+/** Firefox has no webRequest event for what CSP or the mixed-content check stops, but the document hears of it. */
+export function watchRefusals(
+  add: (observation: Observation | undefined) => void,
+  options: AddEventListenerOptions,
+): void {
+  window.addEventListener(
+    "securitypolicyviolation",
+    ({ isTrusted, disposition, blockedURI, effectiveDirective, sourceFile }) => {
+      if (!isTrusted || disposition !== "enforce" || sourceFile.startsWith("moz-extension")) return;
+      const url = blockedURI.includes(":") ? blockedURI : "";
+      add({
+        type: "refused",
+        time: Date.now(),
+        failure: {
+          url,
+          resourceType: typeOfDirective(effectiveDirective),
+          error: `blocked by ${effectiveDirective}`,
+          cause: "csp",
+        },
+      });
+    },
+    options,
+  );
+  window.addEventListener(
+    "error",
+    ({ isTrusted, target }) => {
+      // Images and media are upgraded to HTTPS instead, and then webRequest does see them.
+      if (isTrusted && target instanceof HTMLScriptElement) add(mixedContent(target.src, "script"));
+      if (isTrusted && target instanceof HTMLLinkElement) add(mixedContent(target.href, "stylesheet"));
+    },
+    options,
+  );
+}

@@ -1,0 +1,64 @@
+import { limits } from "../../../../api/contract/limits.ts";
+import { isMixedContent } from "../../../rules/hidden-failures.ts";
+import type { PageHooks } from "./page-hooks.ts";
+
+export type Report = (kind: string, make: () => [source: string, stack: string, text: string]) => void;
+
+const { apply, construct } = Reflect;
+
+/** webRequest sees a WebSocket's handshake and none of its frames. */
+export function hookSockets(hooks: PageHooks, report: Report): void {
+  const watched = new WeakSet<WebSocket>();
+  const frame = async (direction: string, { url }: WebSocket, data: unknown): Promise<void> => {
+    if (!hooks.active) return;
+    const binary = data instanceof Blob || data instanceof ArrayBuffer || ArrayBuffer.isView(data);
+    if (!binary) return report(direction, () => [url, "", `${data}`]);
+    const blob = new Blob([data as BlobPart]);
+    const bytes = new Uint8Array(await blob.slice(0, limits.consoleChars).arrayBuffer());
+    report(direction, () => [url, "binary", btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""))]);
+  };
+  const watch = (socket: WebSocket): WebSocket => {
+    if (!watched.has(socket)) socket.addEventListener("message", ({ data }) => frame("received", socket, data));
+    watched.add(socket);
+    return socket;
+  };
+  // A socket from before the hook is found when it next sends.
+  hooks.wrap(WebSocket.prototype, "send", {
+    apply(send, socket: WebSocket, values) {
+      apply(send, socket, values);
+      void frame("sent", watch(socket), values[0]);
+    },
+  });
+  hooks.wrap(window, "WebSocket", {
+    construct: (target, values, newTarget) => watch(construct(target, values, newTarget)),
+  });
+}
+
+/** Firefox blocks a mixed-content fetch or XHR with no event at all. */
+export function hookMixedContent(hooks: PageHooks, report: Report): void {
+  if (location.protocol !== "https:") return;
+  const insecure = (resource: unknown): string | undefined => {
+    const url = resource instanceof Request ? resource.url : `${resource}`;
+    return isMixedContent(url, location.href) ? url : undefined;
+  };
+  const failed = (url: string): void => report("mixed", () => [url, "fetch", ""]);
+  hooks.wrap(window, "fetch", {
+    apply(fetch, self, values) {
+      const url = insecure(values[0]);
+      const sent: Promise<Response> = apply(fetch, self, values);
+      return url === undefined
+        ? sent
+        : sent.catch((error) => {
+            if (error instanceof TypeError) failed(url);
+            throw error;
+          });
+    },
+  });
+  hooks.wrap(XMLHttpRequest.prototype, "open", {
+    apply(open, xhr: XMLHttpRequest, values) {
+      const url = insecure(values[1]);
+      if (url) xhr.addEventListener("error", () => failed(url), { once: true });
+      return apply(open, xhr, values);
+    },
+  });
+}
