@@ -3,7 +3,7 @@ import { type Command, Option } from "commander";
 import { type BridgeAddress, findBridge } from "../client/find-bridge.ts";
 import { call } from "../client/request.ts";
 import { PillionError } from "../contract/errors.ts";
-import { limits } from "../contract/limits.ts";
+import { limits, waits } from "../contract/limits.ts";
 import { readBridgeFile } from "../home/bridge-file.ts";
 import { defaultHome } from "../home/files.ts";
 import { openPairingWindow } from "../home/pairing-window.ts";
@@ -109,7 +109,7 @@ async function stop(): Promise<void> {
   while (stillThere()) {
     if (Date.now() > deadline)
       throw new PillionError("timeout", "The bridge has not stopped.", "Look at its terminal.");
-    await delay(20);
+    await delay(waits.programPollMs);
   }
   say(process.env.PILLION_URL ? "The bridge is stopping." : "Stopped.");
 }

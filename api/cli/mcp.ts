@@ -4,11 +4,9 @@ import { type BridgeAddress, findBridge, isGone } from "../client/find-bridge.ts
 import { call, exchange, readBytes } from "../client/request.ts";
 import { spawnBridge } from "../client/spawn-bridge.ts";
 import { PillionError, toFailure } from "../contract/errors.ts";
-import { limits } from "../contract/limits.ts";
+import { limits, waits } from "../contract/limits.ts";
 import { defaultHome } from "../home/files.ts";
 import { rpcError } from "../mcp/protocol.ts";
-
-const returnMs = 4_000;
 
 /** MCP on standard input and output. Each message goes to the bridge's `/mcp`, wherever the bridge is by then. */
 export async function mcp(port: number | undefined): Promise<void> {
@@ -47,8 +45,8 @@ export async function mcp(port: number | undefined): Promise<void> {
     if (last && (last.url !== bridge.url || last.token !== bridge.token)) newAt = Date.now();
     last = bridge;
     // A paired browser takes a moment to find a bridge that has only just started.
-    while (isCall && Date.now() < newAt + returnMs && (await call(bridge, "status", {})).browsers.length === 0)
-      await delay(100);
+    while (isCall && Date.now() < newAt + waits.returnMs && (await call(bridge, "status", {})).browsers.length === 0)
+      await delay(waits.programPollMs);
     const response = await exchange(bridge, {
       method: "POST",
       path: "/mcp",

@@ -1,6 +1,7 @@
 import { rmSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
 import { lines } from "../compact/words.ts";
+import { waits } from "../contract/limits.ts";
 import { randomSecret } from "../contract/link/proof.ts";
 import { curlLine, shellWord } from "../contract/terminal-text.ts";
 import { version } from "../contract/version.ts";
@@ -11,8 +12,6 @@ import { type RunningBridge, startBridge } from "../server/start.ts";
 import { loadingSteps } from "./extension.ts";
 import { say, warn } from "./output.ts";
 import { checkFlags, type ServeFlags } from "./serve-options.ts";
-
-const quitMs = 10_000;
 
 export async function serve(flags: ServeFlags): Promise<void> {
   const { blocked, ...admission } = checkFlags(flags);
@@ -72,8 +71,8 @@ async function launchFor(
     // A signal ends Firefox before it has saved its newest cookies and storage. Closing its windows does not.
     const linked = bridge.browsers.all().find(({ pairing }) => bridge.pairings.isLaunched(pairing));
     if (profile !== undefined && linked) {
-      linked.call("quit", { timeoutMs: quitMs }).catch(() => {});
-      await Promise.race([browser.exited, delay(quitMs)]);
+      linked.call("quit", { timeoutMs: waits.quitMs }).catch(() => {});
+      await Promise.race([browser.exited, delay(waits.quitMs)]);
     }
     await browser.stop();
   });

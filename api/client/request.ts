@@ -1,15 +1,12 @@
 import { request as httpRequest, type IncomingMessage } from "node:http";
 import { type Failure, messageOf, PillionError } from "../contract/errors.ts";
-import { limits } from "../contract/limits.ts";
+import { limits, waits } from "../contract/limits.ts";
 import { hasBody, pathFields } from "../contract/operation.ts";
 import type { Arguments, OperationName, Output } from "../contract/operations.ts";
 import routes from "../contract/routes.derived.ts";
 import { type BridgeAddress, startHint } from "./find-bridge.ts";
 
 type Values = Record<string, unknown>;
-
-// Longer than any wait of the bridge's own, so that its more exact answer comes first.
-const silenceMs = 30_000;
 
 /** Sends an operation, and gives the response if it succeeded. `node:http` loads 100 ms sooner than `fetch`. */
 export async function send(bridge: BridgeAddress, name: OperationName, input: Values): Promise<IncomingMessage> {
@@ -51,7 +48,7 @@ export async function exchange(
   const request = bridge.url.startsWith("https:") ? (await import("node:https")).request : httpRequest;
   const response = await new Promise<IncomingMessage>((resolve, reject) => {
     const headers = { authorization: `Bearer ${bridge.token}`, "content-type": "application/json", ...more };
-    const timeout = Math.max(1, Math.min(timeoutMs, limits.maxTimeoutMs) + silenceMs);
+    const timeout = Math.max(1, Math.min(timeoutMs, limits.maxTimeoutMs) + waits.silenceMs);
     const call = request(bridge.url + path, { method, headers, timeout }, resolve);
     call.on("timeout", () => call.destroy(new Error("it has gone silent")));
     call.on("error", (error) => reject(unreachable(bridge, error)));

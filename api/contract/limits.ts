@@ -1,6 +1,6 @@
 const MB = 1_000_000;
 
-/** Every size, depth and wait. docs/limits.md lists them for users. */
+/** The sizes, depths and waits that a user can meet. docs/limits.md lists them. */
 export const limits = {
   defaultPort: 8844,
   timeoutMs: 30_000,
@@ -54,4 +54,116 @@ export const limits = {
   walletAccounts: 100_000,
   signerWaitMs: 300_000,
   minTokenChars: 32,
+} as const;
+
+/** The waits that pace pillion's own work. Each comment says what is being waited for. */
+export const waits = {
+  // The bridge and its clients
+  /** `status` waiting for each browser. */
+  describeMs: 2_000,
+  /** A reader of a capture waiting for the events that its browser still holds. */
+  flushMs: 2_000,
+  /** A new capture waiting to hear what had already gone wrong in its page. */
+  recallMs: 2_000,
+  /** Added to a call's deadline. The extension keeps that itself, so this only covers its silence. */
+  graceMs: 500,
+  /** The gap between two updates of an open popup's tokens and activity. */
+  popupRefreshMs: 200,
+  /** A stopping bridge letting its last answers go out. */
+  closeMs: 200,
+  /** A paired browser finding a bridge that has only just started. */
+  returnMs: 4_000,
+  /** A launched browser closing its windows. */
+  quitMs: 10_000,
+  /** A launched browser ending before it is killed. */
+  killMs: 5_000,
+  /** Added to a client's deadline, so that the bridge's more exact answer comes first. */
+  silenceMs: 30_000,
+  /** A chain's node, behind a load balancer, counting a transaction that it was sent. */
+  nodeLagMs: 5_000,
+  nodePollMs: 250,
+  /** Looking again for a program that is starting or stopping. */
+  programPollMs: 50,
+  /** Another bridge answering `/health`, and a browser answering `--version`. */
+  healthMs: 2_000,
+  versionMs: 10_000,
+  /** Asking a signer for its answer: the first gap, and the longest. */
+  signerFirstPollMs: 250,
+  signerLongestPollMs: 2_000,
+
+  // The link
+  /** The extension dialling again when there was no bridge, and when one refused it. */
+  redialMs: 1_000,
+  refusedRedialMs: 3_000,
+  /** A capture's events gathering into one message. */
+  batchMs: 50,
+
+  // Tabs and documents
+  /** The window manager resizing a window. */
+  resizeMs: 1_000,
+  /** The browser hearing of a navigation that the page already knows of. */
+  navigationKnownMs: 250,
+  /** A tab looking idle while the browser moves it to another process. */
+  processMoveMs: 750,
+  /** A step back or forward beginning. After that there is taken to be no such page. */
+  historyStartMs: 1_500,
+  /** Asking which browser has the focus, while several are connected. */
+  focusPollMs: 500,
+  /** A tab looking frozen while its page enters the back-forward cache. */
+  thawMs: 500,
+  thawPollMs: 10,
+  /** A content script connecting after it was injected. */
+  contentConnectMs: 1_000,
+  /** A frame answering before a search goes on without it. */
+  silentFrameMs: 2_000,
+  /** A new capture learning what the page's password fields are called. */
+  passwordFieldsMs: 500,
+
+  // Actions
+  /** The tab that a click should open appearing. */
+  newTabMs: 1_000,
+  /** The browser opening a pop-up by itself, before pillion opens it. */
+  blockedTabMs: 300,
+  /** How long a browser lets a page open a tab after a click. */
+  activationMs: 5_000,
+  /** A page making its signing request after an action. */
+  walletSettleMs: 1_500,
+  /** Putting the label back in a page that keeps removing it. */
+  labelRetryMs: 100,
+  /** A new button in the popup ignoring clicks, so that a double-click cannot answer two requests. */
+  armMs: 700,
+  /** The press arriving after its target was checked. */
+  pressMs: 5_000,
+  /** Added to a wait that the call's own deadline must end first. */
+  pastDeadlineMs: 1_000,
+
+  // Chromium
+  /** Attaching again after the browser took the debugger away. */
+  reattachMs: 500,
+  /** A capture's last bodies being read. */
+  lastBodiesMs: 5_000,
+  /** A busy page taking a change of its patches. */
+  patchUpdateMs: 1_000,
+  /** An eval's answer arriving after its document has gone. */
+  lastAnswerMs: 500,
+  /** The debugger reporting a frame that is in another process. */
+  findContextMs: 2_000,
+  /** A screenshot of the tab in front, before that is taken not to be drawn. */
+  undrawnMs: 150,
+  /** A busy page handing over its console. Firefox waits as long. */
+  consoleFlushMs: 500,
+  /** The network domain reporting a failure that the Issues panel has reported. */
+  issueMs: 250,
+
+  // Firefox
+  /** The period in which an extension may empty the memory cache 20 times. */
+  cacheAllowanceMs: 600_000,
+  /** A reload beginning after the memory cache was emptied for it. */
+  cacheFreshMs: 500,
+  /** A whole body with no later event, before it is taken to be a service worker's. */
+  workerCheckMs: 1_000,
+  /** A request that the page's hook began to patch reaching webRequest. */
+  claimMs: 10_000,
+  /** The patch hook entering a page that may be behind a dialog. */
+  patchHookMs: 2_000,
 } as const;

@@ -3,6 +3,7 @@ import { accessSync, constants, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { posix, win32 } from "node:path";
 import { promisify } from "node:util";
+import { waits } from "../contract/limits.ts";
 import type { BrowserKind } from "./browser-kind.ts";
 
 export interface Machine {
@@ -47,6 +48,6 @@ export function findBrowser(kind: BrowserKind): string | undefined {
 /** Empty when it will not say. On Windows some browsers open a window in place of answering, so none is asked. */
 export async function versionOf(path: string): Promise<string> {
   if (process.platform === "win32") return "";
-  const answer = await promisify(execFile)(path, ["--version"], { timeout: 10_000 }).catch(() => undefined);
+  const answer = await promisify(execFile)(path, ["--version"], { timeout: waits.versionMs }).catch(() => undefined);
   return answer?.stdout.trim().split("\n").at(-1) ?? "";
 }

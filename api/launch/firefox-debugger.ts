@@ -2,6 +2,7 @@ import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { type AddressInfo, connect, createServer, type Socket } from "node:net";
 import { setTimeout as delay } from "node:timers/promises";
+import { waits } from "../contract/limits.ts";
 
 interface Packet {
   from: string;
@@ -37,7 +38,7 @@ async function dial(address: string | number, browser: ChildProcess): Promise<So
   while (browser.exitCode === null && browser.signalCode === null) {
     const socket = typeof address === "number" ? connect(address, "127.0.0.1") : connect(address);
     if (await once(socket, "connect").catch(() => undefined)) return socket;
-    await delay(100);
+    await delay(waits.programPollMs);
   }
   throw new Error("it ended before its debugger opened");
 }

@@ -1,5 +1,6 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { setTimeout as delay } from "node:timers/promises";
+import { waits } from "../contract/limits.ts";
 
 export interface BrowserProcess {
   child: ChildProcess;
@@ -11,7 +12,6 @@ export interface BrowserProcess {
 }
 
 const outputChars = 600;
-const stopMs = 5_000;
 
 export function startBrowser(path: string, args: string[]): BrowserProcess {
   // Neither of pillion's tokens is any business of the browser's.
@@ -45,7 +45,7 @@ export function startBrowser(path: string, args: string[]): BrowserProcess {
     async stop() {
       if (!running) return;
       child.kill();
-      await Promise.race([exited, delay(stopMs, undefined, { ref: false })]);
+      await Promise.race([exited, delay(waits.killMs, undefined, { ref: false })]);
       if (running) killAll();
       await exited;
     },

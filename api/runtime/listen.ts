@@ -6,7 +6,7 @@ import { createNodeWebSocket } from "@hono/node-ws";
 import type { Hono } from "hono";
 import type { UpgradeWebSocket } from "hono/ws";
 import { messageOf, PillionError } from "../contract/errors.ts";
-import { limits } from "../contract/limits.ts";
+import { limits, waits } from "../contract/limits.ts";
 
 export interface Listening {
   host: string;
@@ -14,8 +14,6 @@ export interface Listening {
   upgrade: UpgradeWebSocket;
   close(): Promise<void>;
 }
-
-const closeMs = 200;
 
 export async function listen(app: Hono, host: string, port: number): Promise<Listening> {
   const { wss, injectWebSocket, upgradeWebSocket } = createNodeWebSocket({ app });
@@ -46,7 +44,7 @@ export async function listen(app: Hono, host: string, port: number): Promise<Lis
           for (const socket of wss.clients) socket.terminate();
           server.closeAllConnections();
           resolve();
-        }, closeMs);
+        }, waits.closeMs);
         server.close(() => {
           clearTimeout(impatience);
           resolve();

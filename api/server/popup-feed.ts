@@ -1,10 +1,9 @@
 import { messageOf } from "../contract/errors.ts";
-import { limits } from "../contract/limits.ts";
+import { limits, waits } from "../contract/limits.ts";
 import type { Bridge } from "./bridge.ts";
 import type { Browser } from "./link/browser.ts";
 
 const shownEntries = 30;
-const refreshMs = 200;
 
 /** Keeps open popups told of tokens and activity, takes their revocations, and clears up after a token that has ended. */
 export function oversee({ browsers, callers, activity, captures, recordings, announce }: Bridge): void {
@@ -16,7 +15,7 @@ export function oversee({ browsers, callers, activity, captures, recordings, ann
       browser.tellOverview({ tokens: callers.all(), activity: activity.newestFirst(shownEntries) });
   };
   const changed = (): void => {
-    if (watching.size > 0 && !timer) timer = setTimeout(tell, refreshMs);
+    if (watching.size > 0 && !timer) timer = setTimeout(tell, waits.popupRefreshMs);
   };
   callers.on("changed", changed);
   activity.on("changed", changed);

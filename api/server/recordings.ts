@@ -1,16 +1,13 @@
 import type { Capture } from "../captures/capture.ts";
 import type { CaptureStore } from "../captures/store.ts";
 import { messageOf } from "../contract/errors.ts";
-import { limits } from "../contract/limits.ts";
+import { limits, waits } from "../contract/limits.ts";
 import type { Recollection } from "../contract/link/messages.ts";
 import type { StopReason } from "../contract/operations/captures.ts";
 import type { Input, Output } from "../contract/operations.ts";
 import type { Caller } from "./access/callers.ts";
 import type { Browser, CaptureNews, Departure } from "./link/browser.ts";
 import type { Browsers } from "./link/browsers.ts";
-
-const flushMs = 2_000;
-const recallMs = 2_000;
 
 interface Recording {
   capture: Capture;
@@ -21,7 +18,7 @@ interface Recording {
 
 function recollect(browser: Browser, tab: string): Promise<Recollection> {
   return browser
-    .call("recall", { tab, timeoutMs: recallMs })
+    .call("recall", { tab, timeoutMs: waits.recallMs })
     .catch((error) => ({ events: [], coverage: `Nothing earlier is known: ${messageOf(error)}` }));
 }
 
@@ -99,7 +96,7 @@ export class Recordings {
     // A browser that is too busy to answer delivers the events later; what is stored can be read meanwhile.
     await this.running
       .get(id)
-      ?.browser.call("flush", { capture: id, timeoutMs: flushMs })
+      ?.browser.call("flush", { capture: id, timeoutMs: waits.flushMs })
       .catch(() => {});
   }
 

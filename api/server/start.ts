@@ -1,7 +1,7 @@
 import { Hono } from "hono";
 import { CaptureStore } from "../captures/store.ts";
 import { messageOf, PillionError } from "../contract/errors.ts";
-import { limits } from "../contract/limits.ts";
+import { limits, waits } from "../contract/limits.ts";
 import { randomSecret } from "../contract/link/proof.ts";
 import { type BridgeFile, isRunning, readBridgeFile, removeBridgeFile, writeBridgeFile } from "../home/bridge-file.ts";
 import { makePrivateFolder } from "../home/files.ts";
@@ -123,7 +123,7 @@ async function refuseSecondBridge(home: string, announce: (line: string) => void
   }
   if (!earlier || earlier.pid === process.pid || !isRunning(earlier.pid)) return;
   // The process id may have passed to another program since. A bridge that is only suspended still takes connections.
-  const listening = await fetch(`${earlier.url}/health`, { signal: AbortSignal.timeout(2_000) }).then(
+  const listening = await fetch(`${earlier.url}/health`, { signal: AbortSignal.timeout(waits.healthMs) }).then(
     () => true,
     (error) => error.name === "TimeoutError",
   );

@@ -8,7 +8,7 @@ import {
   recoverTransactionAddress,
   serializeTransaction,
 } from "viem";
-import { limits } from "../contract/limits.ts";
+import { limits, waits } from "../contract/limits.ts";
 import { WalletError } from "./errors.ts";
 import type { WantedTransaction } from "./intents.ts";
 import { jsonRpc, type Rpc } from "./json-rpc.ts";
@@ -23,10 +23,6 @@ export const readMethods: ReadonlySet<string> = new Set(
     /\s+/,
   ),
 );
-
-// How long a node behind a load balancer may take to count a transaction that it was sent.
-const nodeLagMs = 5_000;
-const pollMs = 250;
 
 /** One chain's node, and the turn that each account's transactions take on it. */
 export class Chain {
@@ -88,11 +84,11 @@ export class Chain {
   /** The last transaction counts only if the node knows it. One that was dropped, or reverted with a test chain, would leave a gap. */
   private async nextNonce(account: Address): Promise<number> {
     const last = this.sent.get(account);
-    for (; ; await delay(pollMs)) {
+    for (; ; await delay(waits.nodePollMs)) {
       const counted = Number(await this.ask<Hex>("eth_getTransactionCount", [account, "pending"]));
       if (!last || counted > last.nonce) return counted;
       if (await this.ask("eth_getTransactionByHash", [last.hash])) return last.nonce + 1;
-      if (Date.now() > last.at + nodeLagMs) return counted;
+      if (Date.now() > last.at + waits.nodeLagMs) return counted;
     }
   }
 

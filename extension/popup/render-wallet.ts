@@ -1,11 +1,10 @@
+import { waits } from "../../api/contract/limits.ts";
 import { printable } from "../../api/contract/terminal-text.ts";
 import { walletFacts } from "../../api/contract/wallet-text.ts";
 import { byId, setText, show } from "./dom.ts";
 import type { PopupState } from "./protocol.ts";
 import type { Send } from "./render.ts";
 
-// Long enough that the second click of a double click cannot approve the request that comes next.
-const armMs = 700;
 let shownId: string | undefined;
 let arming: ReturnType<typeof setTimeout> | undefined;
 
@@ -29,5 +28,5 @@ export function renderWallet({ walletRequests }: PopupState, send: Send): void {
     ["wallet-reject", false],
   ] as const)
     byId(id).onclick = () => send({ do: "sign", id: request.id, approve });
-  arming = setTimeout(() => (byId("wallet-approve").disabled = false), armMs);
+  arming = setTimeout(() => (byId("wallet-approve").disabled = false), waits.armMs);
 }

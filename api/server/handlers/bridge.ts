@@ -1,9 +1,9 @@
 import { toFailure } from "../../contract/errors.ts";
+import { waits } from "../../contract/limits.ts";
 import { version } from "../../contract/version.ts";
 import { connectHint } from "../link/browser.ts";
 import type { Handlers } from "../perform.ts";
 
-const describeMs = 2_000;
 const shareHint =
   'No tab is in reach. Ask for one with request_access (POST /v1/access-requests), or have the user choose "Share this tab" in the popup.';
 
@@ -13,7 +13,7 @@ export const bridgeHandlers: Handlers<"status" | "list_tabs" | "list_pairings" |
       bridge.browsers.all().map(async (browser) => {
         const { id, name, transport, capabilities } = browser;
         const state = await browser
-          .call("describe", { timeoutMs: describeMs })
+          .call("describe", { timeoutMs: waits.describeMs })
           .catch((error) => ({ error: toFailure(error) }));
         return { id, name, version: browser.version, transport, ...state, capabilities };
       }),

@@ -1,4 +1,5 @@
 import { PillionError } from "../../contract/errors.ts";
+import { waits } from "../../contract/limits.ts";
 import type {
   Agent,
   CallInput,
@@ -28,9 +29,6 @@ export type Departure = "switched_off" | "unpaired" | "lost";
 export const connectHint: string =
   "Ask the user to open pillion's popup and switch it on or pair it (`pillion pair`), " +
   "or start a separate browser with `pillion serve --launch`.";
-
-// The extension keeps the deadline itself, and knows more about why it passed. This only covers its silence.
-const graceMs = 500;
 
 /** `place` is filled in with where the call ran. Either signal cancels it. */
 type OnBehalfOf = Agent & { ended?: AbortSignal; withdrawn?: AbortSignal | undefined; place?: Partial<Place> };
@@ -87,7 +85,7 @@ export class Browser {
       const timer = setTimeout(() => {
         const message = `${this.name} did not answer within ${input.timeoutMs} ms.`;
         this.settle(id)?.reject(new PillionError("timeout", message, "It may be frozen or very busy. Try again."));
-      }, input.timeoutMs + graceMs);
+      }, input.timeoutMs + waits.graceMs);
       const cancel = ({ target }: Event): void => {
         this.send({ type: "cancel", id });
         this.settle(id)?.reject((target as AbortSignal).reason);

@@ -5,7 +5,7 @@ import { request as httpsRequest } from "node:https";
 import { text as readText } from "node:stream/consumers";
 import { setTimeout as delay } from "node:timers/promises";
 import type { Address, Hex } from "viem";
-import { limits } from "../../contract/limits.ts";
+import { limits, waits } from "../../contract/limits.ts";
 import { shorten } from "../../contract/paging.ts";
 import type { SignerConfig } from "../config.ts";
 import { WalletError } from "../errors.ts";
@@ -28,7 +28,6 @@ interface SignerPage {
 
 const pollFailures = 10;
 const pageSize = 100;
-const pollMs = { first: 250, most: 2_000 };
 
 function refusal(status: number, body: string): WalletError {
   // Its middleware answers in plain text, and its handlers in JSON.
@@ -102,9 +101,9 @@ export function remoteSigner({
     let failures = 0;
     const deadline = Date.now() + limits.signerWaitMs;
     for (
-      let wait = pollMs.first;
+      let wait: number = waits.signerFirstPollMs;
       /^(pending|authorizing|signing)$/.test(progress.status);
-      wait = Math.min(2 * wait, pollMs.most)
+      wait = Math.min(2 * wait, waits.signerLongestPollMs)
     ) {
       if (Date.now() > deadline)
         throw new WalletError(

@@ -1,5 +1,5 @@
 import type { Event } from "../../../api/contract/events.ts";
-import { limits } from "../../../api/contract/limits.ts";
+import { limits, waits } from "../../../api/contract/limits.ts";
 import type { Delivery, FromBrowser } from "../../../api/contract/link/messages.ts";
 
 /** Where a capture's news goes. */
@@ -11,7 +11,6 @@ export interface Uplink {
 
 const batchEvents = 500;
 const batchChars = 1_000_000;
-const batchMs = 50;
 
 /** Sends a capture's events in batches, and counts what had to be left out. */
 export class Outbox {
@@ -30,13 +29,13 @@ export class Outbox {
     this.events.push({ event, data });
     this.chars += (data?.length ?? 0) + ("text" in event ? event.text.length : 0);
     if (this.events.length >= batchEvents || this.chars >= batchChars) this.flush();
-    else this.timer ??= setTimeout(() => this.flush(), batchMs);
+    else this.timer ??= setTimeout(() => this.flush(), waits.batchMs);
   }
 
   /** Losses with one reason are summed into one `gap` a batch. */
   lose(count: number, reason: string): void {
     this.losses.set(reason, (this.losses.get(reason) ?? 0) + count);
-    this.timer ??= setTimeout(() => this.flush(), batchMs);
+    this.timer ??= setTimeout(() => this.flush(), waits.batchMs);
   }
 
   flush(): void {

@@ -1,5 +1,5 @@
 import type { Event } from "../../../api/contract/events.ts";
-import { limits } from "../../../api/contract/limits.ts";
+import { limits, waits } from "../../../api/contract/limits.ts";
 import type { CaptureOrder } from "../../../api/contract/link/messages.ts";
 import type { PauseReason, StopReason } from "../../../api/contract/operations/captures.ts";
 import type { Places } from "../../rules/reach.ts";
@@ -17,8 +17,6 @@ import type { Tab } from "../tabs/tabs.ts";
 import { Traffic } from "../tabs/traffic.ts";
 import { Exchange, messageText } from "./exchange.ts";
 import { Outbox, type Uplink } from "./outbox.ts";
-
-const enterMs = 500;
 
 type Navigation = { tabId: number; frameId: number; url: string; timeStamp: number };
 
@@ -73,7 +71,7 @@ export class Recorder implements TabSink {
     this.watch = await platform.watch(this.tabId, this, call);
     if (this.stopping) return this.watch.stop();
     const frames = (await framesOf(this.tabId)).filter(({ url }) => url.startsWith("http"));
-    await call.atMost(enterMs, Promise.all(frames.map(({ id }) => this.enter(id))));
+    await call.atMost(waits.passwordFieldsMs, Promise.all(frames.map(({ id }) => this.enter(id))));
   }
 
   console({ event, places }: ConsoleLine): void {

@@ -1,5 +1,5 @@
 import { messageOf, PillionError } from "../../../api/contract/errors.ts";
-import { limits } from "../../../api/contract/limits.ts";
+import { limits, waits } from "../../../api/contract/limits.ts";
 import { noSuchTab } from "../../../api/contract/tab-id.ts";
 import type { Grants } from "../grants/grants.ts";
 import type { Call } from "../lifetime/call.ts";
@@ -13,7 +13,6 @@ import { DocumentGone, NotStarted, OpenDocument } from "./document-port.ts";
 import type { RefNumbers } from "./ref-numbers.ts";
 
 const keyOf = (tabId: number, frameId: number): string => `${tabId}/${frameId}`;
-const connectMs = 1_000;
 const attachTries = 3;
 
 export interface Address {
@@ -150,7 +149,7 @@ export class Documents {
         );
       // A tab that has crashed in Firefox runs nothing, and gives no error.
       if (!result) throw new Error("Nothing ran.");
-      timer = setTimeout(resolve, connectMs);
+      timer = setTimeout(resolve, waits.contentConnectMs);
       await connected;
     } catch (error) {
       const now = await this.tabs.page(tabId);

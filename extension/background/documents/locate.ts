@@ -1,5 +1,5 @@
 import { PillionError } from "../../../api/contract/errors.ts";
-import { limits } from "../../../api/contract/limits.ts";
+import { limits, waits } from "../../../api/contract/limits.ts";
 import { shorten } from "../../../api/contract/paging.ts";
 import type { Target } from "../../../api/contract/target.ts";
 import type { Box, Found, Need, Point } from "../../content/protocol.ts";
@@ -26,8 +26,6 @@ export interface Spot {
 export const targetIn = ({ ref, selector, name, role, x, y }: Target): Target => ({ ref, selector, name, role, x, y });
 export const hasTarget = ({ ref, selector, name, x }: Target): boolean => (ref ?? selector ?? name ?? x) !== undefined;
 
-const silentFrameMs = 2_000;
-
 /** Tells a document which of its frame elements holds which frame in reach. */
 export async function pairFrames(doc: OpenDocument, call: Call, { grants, documents }: Context): Promise<void> {
   const { tabId } = doc;
@@ -41,7 +39,7 @@ export async function pairFrames(doc: OpenDocument, call: Call, { grants, docume
         ...(await child.ask("identity", {}, call)),
       }));
       return call.atMost(
-        silentFrameMs,
+        waits.silentFrameMs,
         asked.catch(() => undefined),
       );
     }),
@@ -64,7 +62,7 @@ export async function findEverywhere(
     context,
     async (address) =>
       address.frameId === 0 ? top : context.documents.read(address, call, (doc) => doc.ask("find", target, call)),
-    silentFrameMs,
+    waits.silentFrameMs,
   );
   const all = answers.flatMap((answer) => ("value" in answer ? { ...answer.value, frameId: answer.id } : []));
   const best = Math.min(...all.map(({ count, rank }) => (count > 0 ? rank : Number.POSITIVE_INFINITY)));

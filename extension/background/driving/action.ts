@@ -1,5 +1,5 @@
 import { PillionError } from "../../../api/contract/errors.ts";
-import { limits } from "../../../api/contract/limits.ts";
+import { limits, waits } from "../../../api/contract/limits.ts";
 import type { DialogPlan, Effects } from "../../../api/contract/operations/actions.ts";
 import { shorten } from "../../../api/contract/paging.ts";
 import type { Target } from "../../../api/contract/target.ts";
@@ -16,8 +16,6 @@ import type { DrivenTab } from "./driven-tabs.ts";
 import { type Departure, followNavigation } from "./follow-navigation.ts";
 
 const errorsShown = 5;
-const newTabMs = 1_000;
-const blockedTabMs = 300;
 
 /** One action in one tab: its target, its input, and what followed. */
 export class Action {
@@ -107,9 +105,9 @@ export class Action {
       if (!done()) await call.atMost(Math.min(ms, call.remainingMs / 2), happened);
     };
     // The user may have allowed this site its pop-ups, and then the browser has opened the tab itself.
-    if (blockedTabs.length > 0) await until(blockedTabMs, () => tab.opened.length > 0);
+    if (blockedTabs.length > 0) await until(waits.blockedTabMs, () => tab.opened.length > 0);
     for (const url of blockedTabs.slice(tab.opened.length)) await this.openTab(url);
-    if (this.expectsTab && !departure) await until(newTabMs, () => tab.opened.length > 0);
+    if (this.expectsTab && !departure) await until(waits.newTabMs, () => tab.opened.length > 0);
     if (tab.plan.dialog && !departure)
       await until(
         context.platform.capabilities.dialogsStayOpen ? limits.dialogMs : limits.hiddenDialogMs,

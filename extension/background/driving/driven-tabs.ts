@@ -1,4 +1,4 @@
-import { limits } from "../../../api/contract/limits.ts";
+import { limits, waits } from "../../../api/contract/limits.ts";
 import type { DialogPlan, DialogSeen, Effects } from "../../../api/contract/operations/actions.ts";
 import { shorten } from "../../../api/contract/paging.ts";
 import { isBlocked } from "../../rules/reach.ts";
@@ -40,9 +40,6 @@ export class DrivenTab {
     return Date.now() < this.actedUntil + ms;
   }
 }
-
-// How long a browser lets a page open a tab after a click.
-const activationMs = 5_000;
 
 export class DrivenTabs {
   private readonly driven = new Map<number, DrivenTab>();
@@ -126,7 +123,7 @@ export class DrivenTabs {
   /** A tab that an action opens is shared as one that the agent opened is, and does not take the user's place. */
   async adopt(sourceTabId: number, tabId: number, url: string): Promise<void> {
     const source = this.driven.get(sourceTabId);
-    if (!source?.actedWithin(activationMs) || source.opened.some((each) => each.tabId === tabId)) return;
+    if (!source?.actedWithin(waits.activationMs) || source.opened.some((each) => each.tabId === tabId)) return;
     source.opened.push({ tabId, url });
     void this.grants.share(tabId);
     source.stirred.emit();

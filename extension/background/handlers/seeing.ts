@@ -1,5 +1,5 @@
 import { PillionError } from "../../../api/contract/errors.ts";
-import { limits } from "../../../api/contract/limits.ts";
+import { limits, waits } from "../../../api/contract/limits.ts";
 import type { Box } from "../../content/protocol.ts";
 import { changedLines, findLines, pageOfLines } from "../../rules/outline.ts";
 import type { Context, Handlers } from "../context.ts";
@@ -36,7 +36,7 @@ async function masked(
       ),
     );
   try {
-    if ((await mask(call.remainingMs + 1_000)).includes(false)) {
+    if ((await mask(call.remainingMs + waits.pastDeadlineMs)).includes(false)) {
       throw new PillionError(
         "site_not_allowed",
         "The page holds a blocked site's frame that cannot be masked.",

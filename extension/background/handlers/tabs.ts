@@ -1,4 +1,5 @@
 import { PillionError } from "../../../api/contract/errors.ts";
+import { waits } from "../../../api/contract/limits.ts";
 import { isBlocked, placeRefusal } from "../../rules/reach.ts";
 import { redact } from "../../rules/redact.ts";
 import type { Handlers } from "../context.ts";
@@ -9,8 +10,6 @@ import { groupTab } from "../tabs/tab-groups.ts";
 
 type Names =
   "describe" | "quit" | "tabs" | "get_tab" | "update_tab" | "open_tab" | "close_tab" | "reload" | "list_frames";
-
-const resizeMs = 1_000;
 
 export const tabHandlers: Handlers<Names> = {
   async describe(_, __, { grants }) {
@@ -75,7 +74,7 @@ export const tabHandlers: Handlers<Names> = {
     if (width || height) {
       await chrome.windows.update(windowId, { state: "normal", ...(width && { width }), ...(height && { height }) });
       // The window manager answers later, and may not give the size that was asked for.
-      for (const until = Date.now() + resizeMs; Date.now() < until; await call.pause()) {
+      for (const until = Date.now() + waits.resizeMs; Date.now() < until; await call.pause()) {
         window = await chrome.windows.get(windowId);
         if ((width ?? window.width) === window.width && (height ?? window.height) === window.height) break;
       }

@@ -1,4 +1,4 @@
-import { limits } from "../../../api/contract/limits.ts";
+import { limits, waits } from "../../../api/contract/limits.ts";
 import type { FromBridge, FromBrowser, Overview, Ready, Welcome } from "../../../api/contract/link/messages.ts";
 import { split } from "../../../api/contract/link/parts.ts";
 import type { FromWallet } from "../../../api/contract/link/wallet.ts";
@@ -7,9 +7,6 @@ import type { Grants } from "../grants/grants.ts";
 import { Signal } from "../lifetime/signal.ts";
 import { type Connection, type Credential, connect, type Problem } from "./handshake.ts";
 import type { Wire } from "./socket.ts";
-
-const retryMs = 1_000;
-const refusedRetryMs = 3_000;
 
 export interface Introduction {
   name: string;
@@ -98,7 +95,7 @@ export class Link implements Uplink {
     } else if (typeof meeting === "string") {
       this.problem = meeting;
       this.changed.emit();
-      this.timer = setTimeout(() => this.dial(), meeting === "no_bridge" ? retryMs : refusedRetryMs);
+      this.timer = setTimeout(() => this.dial(), meeting === "no_bridge" ? waits.redialMs : waits.refusedRedialMs);
     } else this.serve(meeting);
   }
 
@@ -130,7 +127,7 @@ export class Link implements Uplink {
       clearInterval(heartbeat);
       if (this.wire !== wire) return;
       this.hangUp();
-      this.timer = setTimeout(() => this.dial(), retryMs / 4);
+      this.timer = setTimeout(() => this.dial(), waits.redialMs / 4);
     });
     this.send(this.introduction.ready());
     this.welcomed.emit(welcome);

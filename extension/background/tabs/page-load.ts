@@ -1,10 +1,7 @@
 import { PillionError } from "../../../api/contract/errors.ts";
+import { waits } from "../../../api/contract/limits.ts";
 import type { Call } from "../lifetime/call.ts";
 import { listen, releaseAll } from "../lifetime/signal.ts";
-
-const beginMs = 250;
-const movingMs = 750;
-const startMs = 1_500;
 
 const isLoading = (tabId: number): Promise<boolean> =>
   chrome.tabs.get(tabId).then(
@@ -23,7 +20,8 @@ export async function navigationSettled(tabId: number, gone: Promise<never>, cal
   gone.catch(() => resolve());
   try {
     // The page knows of its navigation a moment before the browser does.
-    const underWay = (await isLoading(tabId)) || (await call.atMost(beginMs, Promise.race([begun.promise, settled])));
+    const underWay =
+      (await isLoading(tabId)) || (await call.atMost(waits.navigationKnownMs, Promise.race([begun.promise, settled])));
     if (underWay) await call.atMost(ms, settled);
   } finally {
     release();
@@ -98,7 +96,8 @@ export async function loadPage(
     let aborted = false;
     for (;;) {
       const next = queue.shift();
-      const patience = mayNotStart && !started && !committed ? startMs : call.remainingMs + 1_000;
+      const patience =
+        mayNotStart && !started && !committed ? waits.historyStartMs : call.remainingMs + waits.pastDeadlineMs;
       if (
         !next &&
         !(await call.atMost(patience, new Promise<true>((resolve) => (wake = () => resolve(true))))) &&
@@ -120,7 +119,7 @@ export async function loadPage(
       if (!aborted || (await isLoading(tabId)) || queue.some((later) => later.tabId === tabId)) continue;
       if (committed) return;
       // Firefox is also idle for a moment while it moves the tab to another process.
-      if (await call.atMost(movingMs, new Promise<true>((resolve) => (wake = () => resolve(true))))) {
+      if (await call.atMost(waits.processMoveMs, new Promise<true>((resolve) => (wake = () => resolve(true))))) {
         aborted = queue.every((later) => later.tabId !== tabId);
         if (aborted) queue.push({ tabId, step: "idle" });
         continue;

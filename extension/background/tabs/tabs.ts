@@ -1,4 +1,5 @@
 import { PillionError } from "../../../api/contract/errors.ts";
+import { waits } from "../../../api/contract/limits.ts";
 import type { TabInfo } from "../../../api/contract/operations/tabs.ts";
 import { nativeTabId, noSuchTab, tabId } from "../../../api/contract/tab-id.ts";
 import { isBridge, isWebPage, notShared } from "../../rules/reach.ts";
@@ -10,7 +11,6 @@ export type Tab = chrome.tabs.Tab & { id: number; url: string };
 
 const asTab = (tab: chrome.tabs.Tab): Tab => ({ ...tab, id: tab.id ?? -1, url: tab.url || "about:blank" });
 const remembered = 8;
-const focusPollMs = 500;
 
 /** The browser's tabs, as the grants let an agent see them. */
 export class Tabs {
@@ -61,7 +61,7 @@ export class Tabs {
       this.focusedAt = Date.now();
       this.focused.emit();
     };
-    if (on) this.focusPoll = setInterval(ask, focusPollMs);
+    if (on) this.focusPoll = setInterval(ask, waits.focusPollMs);
   }
 
   idOf(nativeId: number): string {
@@ -120,8 +120,8 @@ export class Tabs {
   async page(nativeId: number): Promise<Tab> {
     let tab = await this.get(nativeId);
     // Chromium also calls a tab frozen for a moment as it swaps a page into its back-forward cache.
-    for (const until = Date.now() + thawMs; tab.frozen && Date.now() < until; tab = await this.get(nativeId))
-      await new Promise((resolve) => setTimeout(resolve, thawPollMs));
+    for (const until = Date.now() + waits.thawMs; tab.frozen && Date.now() < until; tab = await this.get(nativeId))
+      await new Promise((resolve) => setTimeout(resolve, waits.thawPollMs));
     if (isSleeping(tab)) {
       throw new PillionError(
         "tab_sleeping",
@@ -146,8 +146,6 @@ export class Tabs {
   }
 }
 
-const thawMs = 500;
-const thawPollMs = 10;
 const isSleeping = (tab: Tab): boolean => tab.discarded || tab.frozen === true;
 
 export function restricted(message: string): PillionError {

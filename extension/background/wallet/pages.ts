@@ -1,4 +1,4 @@
-import { limits } from "../../../api/contract/limits.ts";
+import { limits, waits } from "../../../api/contract/limits.ts";
 import type { FromWallet, ToWallet } from "../../../api/contract/link/wallet.ts";
 import type { WalletRequest } from "../../../api/contract/operations/wallet.ts";
 import type { FromRelay, PageRequest, ToRelay } from "../../page/wallet-protocol.ts";
@@ -21,8 +21,6 @@ interface Page {
   calls: Map<number, number>;
   synced: (() => void)[];
 }
-
-const settleMs = 1_500;
 
 /** The documents that have the provider: those of the config's origins, in tabs that agents may control. */
 export class WalletPages {
@@ -124,7 +122,7 @@ export class WalletPages {
         await Promise.all(own.map(sync));
       }
     };
-    if (own.length > 0) await call.atMost(Math.min(settleMs, call.remainingMs / 2), settle());
+    if (own.length > 0) await call.atMost(Math.min(waits.walletSettleMs, call.remainingMs / 2), settle());
     return held();
   }
 

@@ -1,3 +1,4 @@
+import { waits } from "../../../api/contract/limits.ts";
 import type { ContentCalls, Point, Turn } from "../protocol.ts";
 import { covered, works } from "./aim.ts";
 import { elementAt } from "./targets.ts";
@@ -28,7 +29,7 @@ export function armGuard(element: Element, point: Point, label: string): void {
   guard?.stop.abort();
   const own: Guard = { label, stop: new AbortController(), pointed: false, pressed: false };
   guard = own;
-  const options = { capture: true, signal: AbortSignal.any([own.stop.signal, AbortSignal.timeout(5_000)]) };
+  const options = { capture: true, signal: AbortSignal.any([own.stop.signal, AbortSignal.timeout(waits.pressMs)]) };
   // Input anywhere else is the user's own.
   const isOurs = ({ clientX, clientY }: MouseEvent): boolean =>
     Math.abs(clientX - point.x) <= 2 && Math.abs(clientY - point.y) <= 2;

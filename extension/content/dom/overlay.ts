@@ -1,3 +1,4 @@
+import { waits } from "../../../api/contract/limits.ts";
 import type { Point } from "../protocol.ts";
 import { markOurs } from "./shadow.ts";
 
@@ -6,7 +7,6 @@ const hostStyle =
   "all: initial; position: fixed; width: 0; height: 0; z-index: 2147483647; display: block; pointer-events: none; visibility: visible";
 const margin = 12;
 const mountsAtOnce = 20;
-const retryMs = 100;
 /** One for each screenshot that is being taken. */
 const veils: ReturnType<typeof setTimeout>[] = [];
 let overlay: Overlay | undefined;
@@ -85,7 +85,7 @@ class Overlay {
       host.style.cssText = hostStyle.replace(/;|$/g, " !important;");
       // A page that takes it out at once, each time, must not be held up by that.
       if (this.mounts++ < mountsAtOnce) root.append(host);
-      else return void setTimeout(() => this.retry(), retryMs);
+      else return void setTimeout(() => this.retry(), waits.labelRetryMs);
       this.frame.showPopover();
       this.attributes = host.outerHTML;
     }

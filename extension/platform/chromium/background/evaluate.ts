@@ -1,4 +1,5 @@
 import { messageOf, PillionError } from "../../../../api/contract/errors.ts";
+import { waits } from "../../../../api/contract/limits.ts";
 import { DocumentGone, NotStarted, type OpenDocument } from "../../../background/documents/document-port.ts";
 import type { Call } from "../../../background/lifetime/call.ts";
 import { type Program, runnerSource } from "../../../page/run-program.ts";
@@ -16,8 +17,6 @@ interface Located {
 
 const located = new WeakMap<OpenDocument, Located>();
 const keys = new WeakMap<ScriptContext, Promise<unknown>>();
-const lastAnswerMs = 500;
-const findMs = 2_000;
 
 const isLive = ({ session, own }: Located): boolean => session.contexts.get(own.id) === own;
 
@@ -39,7 +38,7 @@ function keyOf(session: Session, context: ScriptContext): Promise<unknown> {
 async function locate(doc: OpenDocument, attachment: Attachment, call: Call): Promise<Located> {
   const key = await doc.ask("key", {}, call);
   // A frame in another process is reported a moment after the tab.
-  for (const until = Date.now() + findMs; doc.isAlive && Date.now() < until; ) {
+  for (const until = Date.now() + waits.findContextMs; doc.isAlive && Date.now() < until; ) {
     const candidates = attachment.sessions.flatMap((session) =>
       [...session.contexts.values()]
         .filter(({ origin, name }) => origin === location.origin || name === blankWorld)
@@ -108,7 +107,7 @@ export async function evaluate(
     silent: true,
   });
   try {
-    const { result, exceptionDetails } = await doc.outlive(running, lastAnswerMs);
+    const { result, exceptionDetails } = await doc.outlive(running, waits.lastAnswerMs);
     if (!exceptionDetails) return String(result.value);
     throw new PillionError(
       "script_error",
@@ -127,7 +126,7 @@ export async function evaluate(
     if (
       /Detached while|not attached/.test(message) &&
       (await call.atMost(
-        lastAnswerMs,
+        waits.lastAnswerMs,
         doc.gone.catch(() => true),
       )) === undefined
     ) {

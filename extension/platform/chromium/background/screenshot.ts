@@ -1,3 +1,4 @@
+import { waits } from "../../../../api/contract/limits.ts";
 import type { Release } from "../../../background/lifetime/signal.ts";
 import type { Shot } from "../../../background/platform.ts";
 import type { Traffic } from "../../../background/tabs/traffic.ts";
@@ -29,7 +30,6 @@ export async function watchTraffic(attachment: Attachment, traffic: Traffic): Pr
   };
 }
 
-const undrawnMs = 150;
 const queues = new WeakMap<Attachment, Promise<unknown>>();
 
 /** A tab that is not being drawn gives no picture, and a tiny screencast has it drawn. */
@@ -51,7 +51,7 @@ export function screenshot(
       void root.tell("Page.startScreencast", { format: "jpeg", quality: 1, maxWidth: 16, maxHeight: 16 });
     };
     // A tab in front may be undrawn too, in a window that is minimised or covered.
-    const timer = setTimeout(cast, inFront ? undrawnMs : 0);
+    const timer = setTimeout(cast, inFront ? waits.undrawnMs : 0);
     try {
       const clip = asItIs ? undefined : { ...area, scale: scale / pixelRatio };
       return (

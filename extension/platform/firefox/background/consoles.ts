@@ -1,3 +1,4 @@
+import { waits } from "../../../../api/contract/limits.ts";
 import { ConsoleMemory } from "../../../background/captures/console-memory.ts";
 import type { Call } from "../../../background/lifetime/call.ts";
 import { countedHooks, listen, type Release, releaseAll } from "../../../background/lifetime/signal.ts";
@@ -9,7 +10,6 @@ import { RegisteredScripts } from "./registered-scripts.ts";
 
 const hook = { js: ["console-hook.js"], world: "MAIN" } as const;
 const relay = { js: ["console-relay.js"], world: "ISOLATED" } as const;
-const flushMs = 500;
 
 interface WatchedTab {
   sinks: Set<TabSink>;
@@ -76,7 +76,7 @@ export class Consoles {
   /** A page that is busy or showing a dialog is not waited for. */
   async flush(tabId: number): Promise<void> {
     const flushes = Array.from(this.tabs.get(tabId)?.relays.values() ?? [], (flush) => flush());
-    await Promise.race([Promise.all(flushes), new Promise((resolve) => setTimeout(resolve, flushMs))]);
+    await Promise.race([Promise.all(flushes), new Promise((resolve) => setTimeout(resolve, waits.consoleFlushMs))]);
   }
 
   release(): void {
@@ -155,7 +155,7 @@ export class Consoles {
       setTimeout(() => {
         if (tab.navigations !== navigationsBefore) return;
         for (const sink of tab.sinks) sink.gap(null, "the page crashed, or the browser unloaded it");
-      }, flushMs);
+      }, waits.consoleFlushMs);
       tab.read = false;
       this.tidy(tabId, tab);
     });

@@ -1,6 +1,6 @@
 import type { Protocol } from "devtools-protocol";
 import type { ConsoleLevel, PageEvent } from "../../../../../api/contract/events.ts";
-import { limits } from "../../../../../api/contract/limits.ts";
+import { limits, waits } from "../../../../../api/contract/limits.ts";
 import { clip } from "../../../../../api/contract/paging.ts";
 import { ConsoleMemory } from "../../../../background/captures/console-memory.ts";
 import type { KnownConsole, TabSink } from "../../../../background/platform.ts";
@@ -15,7 +15,6 @@ const levels: Record<string, ConsoleLevel> = {
 };
 
 const releaseEvery = 1_000;
-const flushMs = 500;
 
 type Position = { url?: string; lineNumber: number; columnNumber: number };
 const sourceOf = (at: Position | undefined): string | undefined =>
@@ -75,7 +74,10 @@ export class ConsoleReader implements Feature {
   /** A page that is busy or showing a dialog is not waited for. */
   async flush(sessions: Session[]): Promise<void> {
     const heard = Promise.all(sessions.map((session) => session.tell("Runtime.evaluate", { expression: "0" })));
-    await Promise.race([heard.then(() => this.queue), new Promise((resolve) => setTimeout(resolve, flushMs))]);
+    await Promise.race([
+      heard.then(() => this.queue),
+      new Promise((resolve) => setTimeout(resolve, waits.consoleFlushMs)),
+    ]);
   }
 
   async read(sessions: Session[]): Promise<KnownConsole> {

@@ -1,13 +1,11 @@
 import type { Protocol } from "devtools-protocol";
 import { messageOf, PillionError } from "../../../../../api/contract/errors.ts";
-import { limits } from "../../../../../api/contract/limits.ts";
+import { limits, waits } from "../../../../../api/contract/limits.ts";
 import { countedHooks, type Release, releaseAll } from "../../../../background/lifetime/signal.ts";
 import { restricted } from "../../../../background/tabs/tabs.ts";
 import { ConsoleReader } from "../console/console-reader.ts";
 import { FrameTree } from "./frame-tree.ts";
 import { type Feature, Session } from "./session.ts";
-
-const retryMs = 500;
 
 /** The debugger on one tab. It stays while anything holds it, and for a short while after. */
 export class Attachment {
@@ -128,7 +126,7 @@ export class Attachment {
       if (this.ended) return;
       if (!this.isGranted()) this.retry();
       else this.ready().catch(() => this.retrying || this.retry());
-    }, retryMs);
+    }, waits.reattachMs);
   }
 
   private async attach(): Promise<void> {

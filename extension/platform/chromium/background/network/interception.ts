@@ -1,5 +1,6 @@
 import type { Protocol } from "devtools-protocol";
 import { headerValue } from "../../../../../api/contract/content-type.ts";
+import { waits } from "../../../../../api/contract/limits.ts";
 import { asInUrl } from "../../../../../api/contract/matching.ts";
 import type { PatchRule } from "../../../../../api/contract/operations/patches.ts";
 import type { PatchMarks } from "../../../../background/patches/patch-marks.ts";
@@ -27,7 +28,6 @@ import { headerLines, typeOf } from "./request-details.ts";
 type Paused = Protocol.Fetch.RequestPausedEvent;
 
 const base64 = (text: string): string => btoa(utf8Bytes(text));
-const updateMs = 1_000;
 
 /** Applies a tab's patches through the debugger's Fetch domain. */
 class Interceptor implements Feature {
@@ -192,7 +192,7 @@ export async function intercept(attachment: Attachment, patches: TabPatches, mar
   // A page that is busy or showing a dialog is not waited for. The pausing itself is done outside it.
   const update = async (): Promise<void> => {
     const updated = Promise.allSettled(attachment.sessions.map((session) => interceptor.enable(session)));
-    await Promise.race([updated, new Promise((resolve) => setTimeout(resolve, updateMs))]);
+    await Promise.race([updated, new Promise((resolve) => setTimeout(resolve, waits.patchUpdateMs))]);
   };
   return {
     update,

@@ -1,5 +1,6 @@
 import type { Protocol } from "devtools-protocol";
 import type { Cause } from "../../../../../api/contract/events.ts";
+import { waits } from "../../../../../api/contract/limits.ts";
 import type { TabSink } from "../../../../background/platform.ts";
 import type { PastFailure } from "../../../../content/protocol.ts";
 import { typeOfDirective } from "../../../../rules/hidden-failures.ts";
@@ -51,7 +52,7 @@ export class IssueWatch implements Feature {
         this.held.delete(report);
         if (!this.takeReported(failure.url)) this.sink.refused({ ...failure, time, places });
       };
-      this.held.set(report, setTimeout(report, 250));
+      this.held.set(report, setTimeout(report, waits.issueMs));
     },
   };
 

@@ -1,3 +1,4 @@
+import { waits } from "../../../../../api/contract/limits.ts";
 import { releaseAll } from "../../../../background/lifetime/signal.ts";
 import type { PatchMarks } from "../../../../background/patches/patch-marks.ts";
 import type { TabSink, Watch } from "../../../../background/platform.ts";
@@ -6,9 +7,8 @@ import { IssueWatch } from "./issues.ts";
 import { NetworkWatch } from "./network.ts";
 import { SocketWatch } from "./sockets.ts";
 
-const bodiesMs = 5_000;
 const atMost = (work: Promise<unknown>): Promise<unknown> =>
-  Promise.race([work, new Promise((resolve) => setTimeout(resolve, bodiesMs))]);
+  Promise.race([work, new Promise((resolve) => setTimeout(resolve, waits.lastBodiesMs))]);
 
 export async function watch(attachment: Attachment, sink: TabSink, marks: PatchMarks): Promise<Watch> {
   const { frames, console } = attachment;

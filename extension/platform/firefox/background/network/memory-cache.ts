@@ -1,16 +1,15 @@
+import { waits } from "../../../../../api/contract/limits.ts";
 import { firefox } from "../api.ts";
 
 // Styles and images in Firefox's memory cache load with no webRequest event, so they can be neither seen nor patched.
 // An extension may empty that cache 20 times in 10 minutes. Further calls succeed, and do nothing.
 const allowance = 20;
-const windowMs = 600_000;
-const freshMs = 500;
 let calls: number[] = [];
 
 /** Gives false if Firefox would not. `spare` calls are left for more pressing uses. */
 export async function emptyMemoryCache(spare = 0): Promise<boolean> {
   const now = Date.now();
-  calls = calls.filter((at) => at > now - windowMs - freshMs);
+  calls = calls.filter((at) => at > now - waits.cacheAllowanceMs - waits.cacheFreshMs);
   if (calls.length >= allowance - spare) return false;
   calls.push(now);
   await firefox.webRequest.handlerBehaviorChanged();
@@ -23,7 +22,7 @@ const reloading = new Set<number>();
 export async function reloadInFull(tabId: number): Promise<void> {
   const bypassCache = !(await emptyMemoryCache(5));
   reloading.add(tabId);
-  setTimeout(() => reloading.delete(tabId), freshMs);
+  setTimeout(() => reloading.delete(tabId), waits.cacheFreshMs);
   await firefox.tabs.reload(tabId, { bypassCache });
 }
 

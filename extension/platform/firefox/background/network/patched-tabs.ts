@@ -1,3 +1,4 @@
+import { waits } from "../../../../../api/contract/limits.ts";
 import { listen, releaseAll, Signal } from "../../../../background/lifetime/signal.ts";
 import type { PatchMarks } from "../../../../background/patches/patch-marks.ts";
 import type { Candidate, Claim, TabPatches } from "../../../../background/patches/patches.ts";
@@ -17,9 +18,6 @@ interface HookedTab {
   /** Requests that the hook has begun to patch, and that webRequest has yet to see. */
   claims: { key: string; claim: Claim }[];
 }
-
-const claimMs = 10_000;
-const injectMs = 2_000;
 
 /** Each patched tab's webRequest listeners and, where its patches need one, the hook in its pages. */
 export class PatchedTabs {
@@ -44,7 +42,7 @@ export class PatchedTabs {
       // An error page has nothing to hook, and a page behind a dialog is hooked when that closes.
       Promise.race([
         this.scripts.inject(tabId).catch(() => {}),
-        new Promise((resolve) => setTimeout(resolve, injectMs)),
+        new Promise((resolve) => setTimeout(resolve, waits.patchHookMs)),
       ]);
     const release = releaseAll(
       interceptRequests(tabId, patches, this.marks, (method, url) => {
@@ -116,7 +114,7 @@ export class PatchedTabs {
       // The page's own policy or service worker may keep the request from webRequest.
       setTimeout(
         () => tab.claims.includes(entry) && tab.claims.splice(tab.claims.indexOf(entry), 1)[0]?.claim.miss(),
-        claimMs,
+        waits.claimMs,
       );
       return { status, requestBody: sendable ? requestBody : undefined };
     }

@@ -1,6 +1,6 @@
 import type { WebRequest } from "webextension-polyfill";
 import { headerValue } from "../../../../../api/contract/content-type.ts";
-import { limits } from "../../../../../api/contract/limits.ts";
+import { limits, waits } from "../../../../../api/contract/limits.ts";
 import type { PatchMarks } from "../../../../background/patches/patch-marks.ts";
 import type { ExchangeSink, SeenResponse } from "../../../../background/platform.ts";
 import { byteString } from "../../../../rules/bytes.ts";
@@ -9,8 +9,6 @@ import { firefox } from "../api.ts";
 import { causeOf } from "./causes.ts";
 import { heardAll } from "./event-barrier.ts";
 import { type RequestDetails, requestBody } from "./request-details.ts";
-
-const workerCheckMs = 1_000;
 
 /** One request up to its redirect or its end. It joins webRequest's events with the body, which come in any order. */
 export class RequestWatch {
@@ -151,7 +149,7 @@ export class RequestWatch {
       filter.disconnect();
       this.bodyDone = true;
       this.finish();
-      if (!this.over && this.size > 0) this.workerCheck = setTimeout(() => this.endIfFromWorker(), workerCheckMs);
+      if (!this.over && this.size > 0) this.workerCheck = setTimeout(() => this.endIfFromWorker(), waits.workerCheckMs);
     };
     filter.onerror = () => {
       this.noBody ??= `Firefox would not hand it over (${filter.error})`;
