@@ -14,6 +14,10 @@ export interface Operation {
   access: Access;
   /** Fields that, when true, raise `access` to `control`. */
   controlWith?: readonly string[];
+  /** False when it needs control but leaves no page in which to say who is driving. */
+  drives?: false;
+  /** The field that holds the URL that it goes to, whose site the activity log and the popup name. */
+  site?: string;
   runs: "bridge" | "browser";
   input: z.ZodObject;
   output: z.ZodType;
@@ -25,9 +29,20 @@ export interface Operation {
   command?: string;
 }
 
-export function accessNeeded(operation: Pick<Operation, "access" | "controlWith">, input: object): Access {
-  const raised = Object.entries(input).some(([name, value]) => value === true && operation.controlWith?.includes(name));
-  return raised ? "control" : operation.access;
+/** The part of an entry that grants and scopes are checked against. */
+export type Needs = Pick<Operation, "summary" | "access" | "controlWith" | "drives" | "site">;
+
+/** The fields of `input` that raise its access to `control`. */
+export function raisingFields({ controlWith = [] }: Needs, input: object): string[] {
+  return controlWith.filter((name) => Reflect.get(input, name) === true);
+}
+
+export function accessNeeded(entry: Needs, input: object): Access {
+  return raisingFields(entry, input).length > 0 ? "control" : entry.access;
+}
+
+export function siteAskedFor({ site }: Needs, input: object): string | undefined {
+  return site && Reflect.get(input, site);
 }
 
 export function hasBody({ method }: Pick<Operation, "method">): boolean {

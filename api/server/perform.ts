@@ -1,38 +1,21 @@
 import { toFailure } from "../contract/errors.ts";
 import type { CallInput, Place } from "../contract/link/messages.ts";
 import { accessNeeded, type Operation } from "../contract/operation.ts";
-import {
-  type BridgeOperation,
-  type BrowserOperation,
-  type Input,
-  type OperationName,
-  type Output,
-  operations,
-} from "../contract/operations.ts";
+import { type BridgeOperation, type BrowserOperation, type OperationName, operations } from "../contract/operations.ts";
 import { parseUrl } from "../contract/sites.ts";
-import { type Caller, checkScope } from "./access/callers.ts";
-import type { Bridge } from "./bridge.ts";
+import { checkScope } from "./access/callers.ts";
 import { agentHandlers } from "./handlers/agents.ts";
 import { bridgeHandlers } from "./handlers/bridge.ts";
 import { captureExportHandlers } from "./handlers/capture-export.ts";
 import { captureReadingHandlers } from "./handlers/capture-reading.ts";
 import { captureHandlers } from "./handlers/captures.ts";
 import { diagnosisHandlers } from "./handlers/diagnosis.ts";
+import type { Call, Handlers } from "./handlers/handler.ts";
 import { patchHandlers } from "./handlers/patches.ts";
 import { stepHandlers } from "./handlers/steps.ts";
 import { walletHandlers } from "./wallet.ts";
 
-export interface Call {
-  bridge: Bridge;
-  caller: Caller;
-  withdrawn: AbortSignal;
-  lastEventId?: string | undefined;
-}
-
-type Answer<Name extends OperationName> = Output<Name> | Response;
-export type Handlers<Names extends BridgeOperation> = {
-  [Name in Names]: (input: Input<Name>, call: Call) => Answer<Name> | Promise<Answer<Name>>;
-};
+export type { Handlers };
 
 const handlers: Handlers<BridgeOperation> = {
   ...bridgeHandlers,

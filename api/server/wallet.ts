@@ -2,7 +2,7 @@ import { PillionError } from "../contract/errors.ts";
 import type { FromWallet, ToWallet } from "../contract/link/wallet.ts";
 import type { Input, Output } from "../contract/operations.ts";
 import type { Bridge } from "./bridge.ts";
-import type { Handlers } from "./perform.ts";
+import type { Handlers } from "./handlers/handler.ts";
 
 export interface WalletPeer {
   tellWallet(message: FromWallet): void;

@@ -1,14 +1,13 @@
 import * as z from "zod";
 import { type ErrorCode, errorCodes } from "../errors.ts";
-import { type Event, event } from "../events.ts";
-import type { Level, Reach } from "../fields.ts";
+import { event } from "../events.ts";
 import type { ActivityEntry, TokenInfo } from "../operations/agents.ts";
 import { capabilities } from "../operations/bridge.ts";
-import { type Bodies, pauseReason, stopReason } from "../operations/captures.ts";
-import type { PatchInfo } from "../operations/patches.ts";
-import type { TabInfo } from "../operations/tabs.ts";
-import type { BrowserOperation, Input, Output } from "../operations.ts";
+import { pauseReason, stopReason } from "../operations/captures.ts";
+import type { CallName } from "./calls.ts";
 import { type FromWallet, toWallet } from "./wallet.ts";
+
+export type { CallInput, CallName, CallOutput, CaptureOrder, InternalCall, Recollection } from "./calls.ts";
 
 const hex256 = z.string().regex(/^[0-9a-f]{64}$/);
 const failure = z.object({
@@ -75,23 +74,6 @@ export interface Welcome {
   pairing?: { id: string; key: string };
 }
 
-export interface CaptureOrder {
-  capture: string;
-  tab: string;
-  reload: boolean;
-  secrets: boolean;
-  bodies: Bodies;
-  /** The highest request number used so far, when a capture resumes. */
-  lastRequest: number;
-  timeoutMs: number;
-}
-
-/** What went wrong in a page before anything was recording it, as far as the browser still knows. */
-export interface Recollection {
-  events: Event[];
-  coverage: string;
-}
-
 /** What the popup shows of the bridge. */
 export interface Overview {
   tokens: TokenInfo[];
@@ -105,28 +87,6 @@ export interface Agent {
   id: string;
   name: string;
 }
-
-/** Calls that the bridge makes for operations of its own. */
-interface InternalCalls {
-  describe: [{ timeoutMs: number }, { level: Level; reach: Reach; listeners: number }];
-  tabs: [{ timeoutMs: number }, { tabs: TabInfo[]; hidden: number }];
-  record: [CaptureOrder, { tab: string; url: string }];
-  reload: [{ tab: string; timeoutMs: number }, object];
-  recall: [{ tab: string; timeoutMs: number }, Recollection];
-  await_quiet: [{ capture: string; timeoutMs: number }, object];
-  patches: [{ timeoutMs: number }, { patches: PatchInfo[] }];
-  /** Without an id, all of the caller's. */
-  unpatch: [{ id?: string; timeoutMs: number }, { removed: string[] }];
-  quit: [{ timeoutMs: number }, object];
-  flush: [{ capture: string; timeoutMs: number }, object];
-  stop_recording: [{ capture: string; timeoutMs: number }, object];
-}
-
-type Calls = InternalCalls & { [Name in BrowserOperation]: [Input<Name>, Output<Name>] };
-export type InternalCall = keyof InternalCalls;
-export type CallName = keyof Calls;
-export type CallInput<Name extends CallName> = Calls[Name][0];
-export type CallOutput<Name extends CallName> = Calls[Name][1];
 
 export type Handshake =
   | { type: "challenge"; nonce: string }

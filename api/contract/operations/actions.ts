@@ -51,6 +51,7 @@ export const actionOperations = {
     ...shared,
     summary: "Go to a URL, back or forward, or reload",
     path: "/v1/tabs/{tab}/navigate",
+    site: "url",
     input: z
       .strictObject({
         tab,

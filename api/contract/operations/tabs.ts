@@ -36,6 +36,7 @@ export const tabOperations = {
     command: "tabs",
   },
   open_tab: {
+    site: "url",
     summary: "Open a tab in the background and wait for it to load",
     group: "Tabs",
     method: "POST",
@@ -88,6 +89,7 @@ export const tabOperations = {
     command: "update",
   },
   close_tab: {
+    drives: false,
     summary: "Close a tab",
     group: "Tabs",
     method: "DELETE",

@@ -1,4 +1,4 @@
-import type { Handlers } from "../perform.ts";
+import type { Handlers } from "./handler.ts";
 
 export const agentHandlers: Handlers<"list_activity" | "create_token" | "list_tokens" | "revoke_token"> = {
   list_activity({ limit, offset }, { bridge, caller }) {

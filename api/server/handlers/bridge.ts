@@ -2,7 +2,7 @@ import { toFailure } from "../../contract/errors.ts";
 import { waits } from "../../contract/limits.ts";
 import { version } from "../../contract/version.ts";
 import { connectHint } from "../link/browser.ts";
-import type { Handlers } from "../perform.ts";
+import type { Handlers } from "./handler.ts";
 
 const shareHint =
   'No tab is in reach. Ask for one with request_access (POST /v1/access-requests), or have the user choose "Share this tab" in the popup.';

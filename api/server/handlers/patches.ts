@@ -1,6 +1,6 @@
 import { PillionError } from "../../contract/errors.ts";
 import { browserOfTab } from "../../contract/tab-id.ts";
-import type { Handlers } from "../perform.ts";
+import type { Handlers } from "./handler.ts";
 
 export const patchHandlers: Handlers<"list_patches" | "remove_patch" | "clear_patches"> = {
   async list_patches(input, { bridge }) {

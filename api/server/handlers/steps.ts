@@ -1,7 +1,7 @@
 import { PillionError } from "../../contract/errors.ts";
 import { type Output, operations } from "../../contract/operations.ts";
 import { checkInput } from "../http/read-input.ts";
-import type { Handlers } from "../perform.ts";
+import type { Handlers } from "./handler.ts";
 
 function inStep(index: number, action: string, error: unknown, done: string): unknown {
   return error instanceof PillionError

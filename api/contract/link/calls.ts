@@ -1,0 +1,88 @@
+import type { Event } from "../events.ts";
+import type { Level, Reach } from "../fields.ts";
+import { accessNeeded, type Needs, raisingFields, siteAskedFor } from "../operation.ts";
+import type { Bodies } from "../operations/captures.ts";
+import type { PatchInfo } from "../operations/patches.ts";
+import type { TabInfo } from "../operations/tabs.ts";
+import type { BrowserOperation, Input, Output } from "../operations.ts";
+import routes from "../routes.derived.ts";
+
+export interface CaptureOrder {
+  capture: string;
+  tab: string;
+  reload: boolean;
+  secrets: boolean;
+  bodies: Bodies;
+  /** The highest request number used so far, when a capture resumes. */
+  lastRequest: number;
+  timeoutMs: number;
+}
+
+/** What went wrong in a page before anything was recording it, as far as the browser still knows. */
+export interface Recollection {
+  events: Event[];
+  coverage: string;
+}
+
+/** Calls that the bridge makes for operations of its own. */
+interface InternalCalls {
+  describe: [{ timeoutMs: number }, { level: Level; reach: Reach; listeners: number }];
+  tabs: [{ timeoutMs: number }, { tabs: TabInfo[]; hidden: number }];
+  record: [CaptureOrder, { tab: string; url: string }];
+  reload: [{ tab: string; timeoutMs: number }, object];
+  recall: [{ tab: string; timeoutMs: number }, Recollection];
+  await_quiet: [{ capture: string; timeoutMs: number }, object];
+  patches: [{ timeoutMs: number }, { patches: PatchInfo[] }];
+  /** Without an id, all of the caller's. */
+  unpatch: [{ id?: string; timeoutMs: number }, { removed: string[] }];
+  quit: [{ timeoutMs: number }, object];
+  flush: [{ capture: string; timeoutMs: number }, object];
+  stop_recording: [{ capture: string; timeoutMs: number }, object];
+}
+
+type Calls = InternalCalls & { [Name in BrowserOperation]: [Input<Name>, Output<Name>] };
+export type InternalCall = keyof InternalCalls;
+export type CallName = keyof Calls;
+export type CallInput<Name extends CallName> = Calls[Name][0];
+export type CallOutput<Name extends CallName> = Calls[Name][1];
+
+/** Most internal calls need what the operation that they serve needs, and the user is told of that operation. */
+export const internalCalls: Record<InternalCall, Needs> = {
+  describe: routes.status,
+  tabs: routes.list_tabs,
+  record: routes.start_capture,
+  reload: { access: "control", summary: "Reload a tab" },
+  quit: { access: "read", summary: "Close a launched browser" },
+  recall: routes.diagnose,
+  await_quiet: routes.diagnose,
+  patches: routes.list_patches,
+  unpatch: routes.remove_patch,
+  flush: routes.list_events,
+  stop_recording: routes.stop_capture,
+};
+
+/** What the extension must know of a call before it runs it. */
+export interface CallNeeds {
+  /** It needs the level `control`. */
+  controls: boolean;
+  /** Its tab, if it names one, shows who is driving it. */
+  drives: boolean;
+  /** The call in the user's words, for when it is refused. */
+  summary: string;
+  /** The URL that it asks to go to. */
+  url: string | undefined;
+}
+
+const needs: Record<CallName, Needs> = { ...routes, ...internalCalls };
+
+export function needsOf(name: CallName, input: object): CallNeeds {
+  const entry = needs[name];
+  const controls = accessNeeded(entry, input) !== "read";
+  const raising = raisingFields(entry, input).join(" and ");
+  return {
+    controls,
+    drives: controls && entry.drives !== false,
+    summary: raising ? `With ${raising}: ${entry.summary}` : entry.summary,
+    url: siteAskedFor(entry, input),
+  };
+}
