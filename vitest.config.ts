@@ -1,4 +1,6 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
+import { LongestFirst } from "./test/harness/longest-first.ts";
 
 const browser = (name: string) => ({
   extends: true as const,
@@ -14,12 +16,15 @@ export default defineConfig({
   test: {
     globalSetup: "test/harness/setup.ts",
     setupFiles: "test/harness/each-file.ts",
-    maxWorkers: 2,
-    testTimeout: 60_000,
+    // About two files at a time are waiting on a clock, and need no core.
+    maxWorkers: Math.min(availableParallelism(), 6) + 2,
+    sequence: { sequencer: LongestFirst },
+    testTimeout: 90_000,
     hookTimeout: 90_000,
     expect: { poll: { timeout: 20_000, interval: 25 } },
     projects: [
-      { extends: true, test: { name: "unit", include: ["test/unit/*.test.ts"] } },
+      { extends: true, test: { name: "unit", include: ["test/unit/**/*.test.ts"] } },
+      { extends: true, test: { name: "package", include: ["test/package/*.test.ts"] } },
       runtime("node"),
       runtime("bun"),
       runtime("deno"),

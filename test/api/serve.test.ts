@@ -2,18 +2,11 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { cli, startBridge } from "../harness/bridge.ts";
+import { falseFirefox } from "../harness/offline.ts";
 import { scratch } from "../harness/scratch.ts";
 
 const serve = (args, options, home = scratch()) => cli(home, ["serve", "--port", "0", ...args], options);
 const says = (code, words) => ({ code, stderr: expect.stringMatching(words) });
-
-function program(script) {
-  const path = join(scratch(), "firefox");
-  writeFileSync(path, `#!/bin/sh\n[ "$1" = --version ] && echo "Mozilla Firefox 140.0esr" && exit\n${script}\n`, {
-    mode: 0o755,
-  });
-  return path;
-}
 
 test("a second bridge on a taken port or home says why, and leaves the first alone", async () => {
   const first = await startBridge();
@@ -59,17 +52,20 @@ test("a home that cannot be made is named", async () => {
 
 test("--launch says what to install, and why a browser did not connect", async () => {
   expect(await serve(["--launch"], { env: { PATH: scratch() } })).toMatchObject(says(3, /Install Firefox/));
-  const launch = (script) => serve(["--launch", "--headless", "--browser-path", program(script)]);
-  const [crashed, silent] = await Promise.all([launch("echo no display >&2; exit 1"), launch("exec sleep 100")]);
+  const crashed = await serve([
+    "--launch",
+    "--headless",
+    "--browser-path",
+    falseFirefox("echo no display >&2; exit 1"),
+  ]);
   expect(crashed).toMatchObject(says(3, /exited with code 1 before it connected.*no display.*by hand/s));
-  expect(silent).toMatchObject(says(3, /did not connect within 20 s.*Load Temporary Add-on/s));
 });
 
 test("--profile will not take over an everyday profile", async () => {
   const profile = join(scratch(), "mine");
   mkdirSync(profile);
   writeFileSync(join(profile, "user.js"), "mine");
-  expect(await serve(["--launch", "--browser-path", program(""), "--profile", profile])).toMatchObject(
+  expect(await serve(["--launch", "--browser-path", falseFirefox(""), "--profile", profile])).toMatchObject(
     says(2, /not a profile that pillion made/),
   );
   expect(readFileSync(join(profile, "user.js"), "utf8")).toBe("mine");

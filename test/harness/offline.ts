@@ -45,3 +45,12 @@ export function launchedOn(name, args = [], { browser = {}, ...options } = {}) {
   const path = offlineBrowser(name, browser);
   return startBridge({ args: ["--launch", name, "--headless", "--browser-path", path, ...args], ...options });
 }
+
+/** Writes a program that calls itself Firefox, and then runs `script`. */
+export function falseFirefox(script) {
+  const path = join(scratch(), "firefox");
+  writeFileSync(path, `#!/bin/sh\n[ "$1" = --version ] && echo "Mozilla Firefox 140.0esr" && exit\n${script}\n`, {
+    mode: 0o755,
+  });
+  return path;
+}

@@ -4,7 +4,7 @@ import { pythonDocs } from "./folders.ts";
 import { ublock } from "./ublock.ts";
 
 export default function setup(project) {
-  if (!project.isRootProject()) return;
+  if (!project.isRootProject() || !project.vitest.projects.some(({ name }) => browserNames.includes(name))) return;
   const missing = browserNames.filter((name) => !findBrowser(kinds[name])).map((name) => kinds[name].installHint);
   if (!ublock()) missing.push("uBlock Origin (set PILLION_TEST_UBLOCK to its folder or .xpi)");
   if (!findBrowser({ ...kinds.chromium, commands: ["openbox"] }))

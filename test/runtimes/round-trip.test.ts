@@ -1,10 +1,13 @@
 import { expect, test } from "vitest";
 import { findBrowser } from "../../api/launch/find-browser.ts";
 import { kinds } from "../../api/launch/kinds.ts";
-import { launchedOn } from "../harness/offline.ts";
+import { cli } from "../harness/bridge.ts";
+import { falseFirefox, launchedOn } from "../harness/offline.ts";
+import { scratch } from "../harness/scratch.ts";
 import { page, startSite } from "../harness/site.ts";
 
-test.skipIf(!findBrowser(kinds.chromium))(
+// Both tests spend most of their time waiting, so they wait together.
+test.concurrent.skipIf(!findBrowser(kinds.chromium))(
   "a real browser gives a 20 MB result, a 15 s call and a capture",
   async () => {
     const site = await startSite({ "/": page("<script>console.log('hello')</script>") });
@@ -18,3 +21,11 @@ test.skipIf(!findBrowser(kinds.chromium))(
     expect((await bridge.serving.ended).code).toBe(0);
   },
 );
+
+test.concurrent("--launch gives up on a browser that never connects, and gives the manual steps", async () => {
+  const flags = ["--port", "0", "--launch", "--headless", "--browser-path", falseFirefox("exec sleep 100")];
+  expect(await cli(scratch(), ["serve", ...flags])).toMatchObject({
+    code: 3,
+    stderr: expect.stringMatching(/did not connect within 20 s.*Load Temporary Add-on/s),
+  });
+});
