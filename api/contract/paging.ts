@@ -14,6 +14,11 @@ export function clip(text: string, maxChars: number): string {
   return text.slice(0, cutPoint(text, maxChars));
 }
 
+/** Clips a text. `totalChars` is its whole length, and is there only if something was cut off. */
+export function clipWithTotal(text: string, maxChars: number): { text: string; totalChars?: number } {
+  return text.length > maxChars ? { text: clip(text, maxChars), totalChars: text.length } : { text };
+}
+
 /** For a label or a message, where an ellipsis is mark enough. */
 export function shorten(text: string, maxChars: number): string {
   return text.length > maxChars ? `${clip(text, maxChars - 1)}…` : text;
