@@ -1,38 +1,18 @@
-import { type Failure, PillionError, toFailure } from "../../api/contract/errors.ts";
+import { PillionError, toFailure } from "../../api/contract/errors.ts";
 import type { Agent, CallName, FromBrowser, InternalCall, Place } from "../../api/contract/link/messages.ts";
 import { accessNeeded, type Operation } from "../../api/contract/operation.ts";
 import routes from "../../api/contract/routes.derived.ts";
-import { nativeTabId } from "../../api/contract/tab-id.ts";
 import { siteOf } from "../rules/reach.ts";
 import { redact } from "../rules/redact.ts";
-import type { Context, Handlers } from "./context.ts";
-import { accessHandlers } from "./handlers/access.ts";
-import { captureHandlers } from "./handlers/captures.ts";
-import { diagnosisHandlers } from "./handlers/diagnosis.ts";
-import { evalHandlers } from "./handlers/eval.ts";
-import { keyboardHandlers } from "./handlers/keyboard.ts";
-import { navigationHandlers } from "./handlers/navigation.ts";
-import { patchHandlers } from "./handlers/patches.ts";
-import { pointerHandlers } from "./handlers/pointer.ts";
-import { readingHandlers } from "./handlers/reading.ts";
-import { seeingHandlers } from "./handlers/seeing.ts";
-import { tabHandlers } from "./handlers/tabs.ts";
+import type { Documents } from "./documents/documents.ts";
+import type { DriverLabel } from "./driving/driver-label.ts";
+import type { Grants } from "./grants/grants.ts";
+import type { Handlers } from "./handlers/handler.ts";
 import { Call } from "./lifetime/call.ts";
-import { Signal } from "./lifetime/signal.ts";
-
-const handlers: Handlers<CallName> = {
-  ...tabHandlers,
-  ...evalHandlers,
-  ...readingHandlers,
-  ...captureHandlers,
-  ...diagnosisHandlers,
-  ...patchHandlers,
-  ...seeingHandlers,
-  ...pointerHandlers,
-  ...keyboardHandlers,
-  ...navigationHandlers,
-  ...accessHandlers,
-};
+import type { Link } from "./link/link.ts";
+import type { Refusals } from "./popup/refusals.ts";
+import type { Tabs } from "./tabs/tabs.ts";
+import type { WalletPages } from "./wallet/pages.ts";
 
 type Needs = Pick<Operation, "access" | "controlWith" | "summary">;
 
@@ -52,23 +32,45 @@ const internalNeeds: Record<InternalCall, Needs> = {
 
 const needs: Record<CallName, Needs> = { ...routes, ...internalNeeds };
 
+interface Parts {
+  grants: Grants;
+  link: Link;
+  tabs: Tabs;
+  documents: Documents;
+  label: DriverLabel;
+  wallet: WalletPages;
+  refusals: Refusals;
+}
+
 /** Runs the bridge's calls. The level is checked here, for all of them. */
 export class Dispatcher {
-  /** A call that the grants refused, for the popup to explain. */
-  readonly refused = new Signal<[action: string, failure: Failure, url: string | undefined]>();
   private readonly running = new Map<Call, { id: number; controls: boolean }>();
 
-  constructor(private readonly context: Context) {
-    context.grants.changed.on(() => {
+  constructor(
+    private readonly parts: Parts,
+    private readonly handlers: Handlers<CallName>,
+  ) {
+    const { link, wallet } = parts;
+    // A page that a call loads must get the wallet, so calls wait until that is registered.
+    link.called.on(
+      ({ id, name, input, agent }, reply) =>
+        void wallet
+          .ready()
+          .then(() => this.answer(id, name, input as never, agent))
+          .then(reply),
+    );
+    link.cancelled.on((id) => this.cancel(id));
+    link.dropped.on(() => this.abortAll());
+    parts.grants.changed.on(() => {
       try {
-        context.grants.checkControl();
+        parts.grants.checkControl();
       } catch (error) {
         for (const [call, { controls }] of this.running) if (controls) call.abort(error as PillionError);
       }
     });
   }
 
-  async answer(
+  private async answer(
     id: number,
     name: CallName,
     input: { timeoutMs: number; url?: string; tab?: string },
@@ -76,7 +78,7 @@ export class Dispatcher {
   ): Promise<FromBrowser> {
     const call = new Call(input.timeoutMs, agent);
     try {
-      if (!Object.hasOwn(handlers, name)) {
+      if (!Object.hasOwn(this.handlers, name)) {
         throw new PillionError(
           "unsupported",
           `This extension has no "${name}".`,
@@ -84,10 +86,10 @@ export class Dispatcher {
         );
       }
       const controls = accessNeeded(needs[name], input) !== "read";
-      if (controls) this.context.grants.checkControl();
+      if (controls) this.parts.grants.checkControl();
       this.running.set(call, { id, controls });
       if (input.tab !== undefined) input.tab = await this.enterTab(input.tab, controls && name !== "close_tab", call);
-      const value = await call.within<unknown>(handlers[name](input as never, call, this.context));
+      const value = await call.within<unknown>(this.handlers[name](input as never, call));
       return { type: "result", id, value, place: this.placeOf(call) };
     } catch (thrown) {
       const error = toFailure(thrown);
@@ -95,7 +97,11 @@ export class Dispatcher {
         const raised = needs[name].controlWith
           ?.filter((field) => (input as Record<string, unknown>)[field])
           .join(" and ");
-        this.refused.emit(raised ? `With ${raised}: ${needs[name].summary}` : needs[name].summary, error, input.url);
+        this.parts.refusals.note(
+          raised ? `With ${raised}: ${needs[name].summary}` : needs[name].summary,
+          error.code,
+          input.url,
+        );
       }
       return {
         type: "failure",
@@ -109,28 +115,28 @@ export class Dispatcher {
     }
   }
 
-  cancel(id: number): void {
+  private cancel(id: number): void {
     for (const [call, running] of this.running)
       if (running.id === id) call.abort(new PillionError("unauthorized", "The call's token has ended.", ""));
   }
 
   /** Settles which tab `active` means, and says in that tab who is driving it. */
   private async enterTab(named: string, drives: boolean, call: Call): Promise<string> {
-    const { tabs, labels, grants } = this.context;
+    const { tabs, label, grants } = this.parts;
     const tabId = await tabs.resolve(named);
+    call.tabId = tabId;
     call.place = { tab: tabs.idOf(tabId) };
-    if (drives && grants.covers(tabId)) void labels.mark(tabId, call);
+    if (drives && grants.covers(tabId)) void label.mark(call);
     return call.place.tab;
   }
 
-  private placeOf({ place }: Call): Place | undefined {
-    const { documents, grants } = this.context;
-    const url = place && documents.lastPlaceOf(nativeTabId(grants.browserId, place.tab));
+  private placeOf({ place, tabId }: Call): Place | undefined {
+    const url = place && this.parts.documents.lastPlaceOf(tabId);
     const site = url && siteOf(url)?.origin;
     return site ? { ...place, site } : place;
   }
 
-  abortAll(): void {
+  private abortAll(): void {
     for (const call of this.running.keys()) call.abort(new PillionError("no_browser", "The link has closed.", ""));
   }
 }

@@ -4,6 +4,8 @@ import type { DialogSeen } from "../../api/contract/operations/actions.ts";
 import type { ElementInfo } from "../../api/contract/operations/reading.ts";
 import type { LinkFile } from "../../api/contract/operations/seeing.ts";
 import type { Target } from "../../api/contract/target.ts";
+import type { Modifier } from "../rules/keys.ts";
+import type { Places } from "../rules/reach.ts";
 
 export interface ElementQuery {
   selector: string;
@@ -42,6 +44,22 @@ export interface Point {
 export interface Box extends Point {
   width: number;
   height: number;
+}
+
+export interface Click {
+  button: "left" | "middle" | "right";
+  count: number;
+  modifiers: Modifier[];
+}
+
+export interface SocketFrame {
+  /** Unknown for a socket that opened before the capture. */
+  url: string | undefined;
+  direction: "sent" | "received";
+  /** Then `text` is in base64. */
+  binary: boolean;
+  text: string;
+  places: Places;
 }
 
 export interface FrameIdentity {

@@ -68,6 +68,8 @@ export type Command =
   | { do: "stop"; capture: string }
   | { do: "unpair" | "decline" | "dismiss" };
 
+export type Send = (command: Command) => Promise<boolean>;
+
 export interface FromPopup {
   id: number;
   command: Command;

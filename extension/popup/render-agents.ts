@@ -1,6 +1,5 @@
 import { setRows, setText, show } from "./dom.ts";
-import type { AccessRequest, PopupState } from "./protocol.ts";
-import type { Send } from "./render.ts";
+import type { AccessRequest, PopupState, Send } from "./protocol.ts";
 
 const clock = (time: number): string => new Date(time).toLocaleTimeString([], { timeStyle: "short" });
 

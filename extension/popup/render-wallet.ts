@@ -2,8 +2,7 @@ import { waits } from "../../api/contract/limits.ts";
 import { printable } from "../../api/contract/terminal-text.ts";
 import { walletFacts } from "../../api/contract/wallet-text.ts";
 import { byId, setText, show } from "./dom.ts";
-import type { PopupState } from "./protocol.ts";
-import type { Send } from "./render.ts";
+import type { PopupState, Send } from "./protocol.ts";
 
 let shownId: string | undefined;
 let arming: ReturnType<typeof setTimeout> | undefined;

@@ -1,11 +1,9 @@
 import { curlLine } from "../../api/contract/terminal-text.ts";
 import { byId, setRows, setText, show } from "./dom.ts";
-import type { Command, PopupState } from "./protocol.ts";
+import type { Command, PopupState, Send } from "./protocol.ts";
 import { renderAgents } from "./render-agents.ts";
 import { renderWallet } from "./render-wallet.ts";
 import { connectionOf, meaningOf, siteLine, summaryOf, whyRefused } from "./wording.ts";
-
-export type Send = (command: Command) => Promise<boolean>;
 
 export function bridgeUrl({ port }: PopupState): string {
   return `http://127.0.0.1:${port}`;

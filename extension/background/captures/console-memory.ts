@@ -1,5 +1,5 @@
 import { limits } from "../../../api/contract/limits.ts";
-import type { ConsoleLine, KnownConsole } from "../platform.ts";
+import type { ConsoleLine, KnownConsole } from "./platform.ts";
 
 /** The newest console lines of a tab's current page. */
 export class ConsoleMemory {

@@ -6,7 +6,7 @@ import { clip } from "../../../api/contract/paging.ts";
 import { fromByteString, utf8Bytes } from "../../rules/bytes.ts";
 import { redactBody, redactNamed } from "../../rules/redact.ts";
 import { serverEventReader } from "../../rules/server-events.ts";
-import type { ExchangeSink, SeenBody, SeenRequest, SeenResponse } from "../platform.ts";
+import type { ExchangeSink, SeenBody, SeenRequest, SeenResponse } from "./platform.ts";
 
 export interface ExchangeOutlet {
   order: CaptureOrder;

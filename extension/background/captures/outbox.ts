@@ -1,13 +1,7 @@
 import type { Event } from "../../../api/contract/events.ts";
 import { limits, waits } from "../../../api/contract/limits.ts";
-import type { Delivery, FromBrowser } from "../../../api/contract/link/messages.ts";
-
-/** Where a capture's news goes. */
-export interface Uplink {
-  send(message: FromBrowser): void;
-  /** Bytes sent that the bridge has not yet taken. */
-  backlog(): number;
-}
+import type { Delivery } from "../../../api/contract/link/messages.ts";
+import type { Uplink } from "../link/link.ts";
 
 const batchEvents = 500;
 const batchChars = 1_000_000;

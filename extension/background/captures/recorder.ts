@@ -2,6 +2,7 @@ import type { Event } from "../../../api/contract/events.ts";
 import { limits, waits } from "../../../api/contract/limits.ts";
 import type { CaptureOrder } from "../../../api/contract/link/messages.ts";
 import type { PauseReason, StopReason } from "../../../api/contract/operations/captures.ts";
+import type { SocketFrame } from "../../content/protocol.ts";
 import type { Places } from "../../rules/reach.ts";
 import { redact, redactNamed } from "../../rules/redact.ts";
 import { redactEvent } from "../../rules/redact-event.ts";
@@ -10,13 +11,14 @@ import type { Documents } from "../documents/documents.ts";
 import type { Grants } from "../grants/grants.ts";
 import { Call } from "../lifetime/call.ts";
 import { countedHooks, listen, type Release, releaseAll } from "../lifetime/signal.ts";
-import type { Candidate, Patch } from "../patches/patches.ts";
-import type { ConsoleLine, ExchangeSink, Platform, SeenRequest, SocketFrame, TabSink, Watch } from "../platform.ts";
+import type { Uplink } from "../link/link.ts";
+import type { Candidate, Patch } from "../patches/platform.ts";
 import { framesOf } from "../tabs/frames.ts";
 import type { Tab } from "../tabs/tabs.ts";
 import { Traffic } from "../tabs/traffic.ts";
 import { Exchange, messageText } from "./exchange.ts";
-import { Outbox, type Uplink } from "./outbox.ts";
+import { Outbox } from "./outbox.ts";
+import type { CapturesPlatform, ConsoleLine, ExchangeSink, SeenRequest, TabSink, Watch } from "./platform.ts";
 
 type Navigation = { tabId: number; frameId: number; url: string; timeStamp: number };
 
@@ -54,7 +56,7 @@ export class Recorder implements TabSink {
     return this.pauseReason !== null;
   }
 
-  async start(platform: Platform, call: Call): Promise<void> {
+  async start(platform: CapturesPlatform, call: Call): Promise<void> {
     const { onCommitted, onDOMContentLoaded, onHistoryStateUpdated, onReferenceFragmentUpdated } = chrome.webNavigation;
     this.release = releaseAll(
       this.grants.changed.on(() => this.review()),
@@ -166,14 +168,12 @@ export class Recorder implements TabSink {
   /** Enters a frame, to learn what its password fields are called before its forms are sent. */
   private async enter(frameId: number): Promise<void> {
     if (this.order.secrets) return;
-    const call = new Call(limits.documentWaitMs);
-    await this.documents
-      .read({ tabId: this.tabId, frameId }, call, async (doc) => {
+    await Call.inBackground(limits.documentWaitMs, (call) =>
+      this.documents.read({ tabId: this.tabId, frameId }, call, async (doc) => {
         this.docs.set(frameId, doc);
         await doc.ask("settle", {}, call);
-      })
-      .catch(() => {});
-    call.finish();
+      }),
+    );
   }
 
   private admits(places: Places): boolean {

@@ -1,12 +1,14 @@
 import type { CaptureOrder } from "../../../api/contract/link/messages.ts";
 import type { StopReason } from "../../../api/contract/operations/captures.ts";
+import type { PopupState } from "../../popup/protocol.ts";
 import type { Documents } from "../documents/documents.ts";
 import type { Grants } from "../grants/grants.ts";
 import type { Call } from "../lifetime/call.ts";
 import { Signal } from "../lifetime/signal.ts";
-import type { Platform } from "../platform.ts";
+import type { Link } from "../link/link.ts";
+import type { Patches } from "../patches/patches.ts";
 import type { Tab, Tabs } from "../tabs/tabs.ts";
-import type { Uplink } from "./outbox.ts";
+import type { CapturesPlatform } from "./platform.ts";
 import { Recorder } from "./recorder.ts";
 
 export class Recorders {
@@ -14,17 +16,31 @@ export class Recorders {
   private readonly running = new Map<string, Recorder>();
 
   constructor(
-    private readonly platform: Platform,
+    private readonly platform: CapturesPlatform,
     private readonly grants: Grants,
     tabs: Tabs,
     private readonly documents: Documents,
-    private readonly uplink: Uplink,
+    patches: Patches,
+    private readonly link: Link,
   ) {
+    link.dropped.on(() => this.stopAll("browser_disconnected"));
+    patches.applied.on((patch, request) => {
+      for (const recorder of this.all()) if (recorder.tabId === patch.tabId) recorder.modified(patch, request);
+    });
     tabs.closed.on((tabId) => this.stopAll("tab_closed", tabId));
   }
 
   all(): Recorder[] {
     return [...this.running.values()];
+  }
+
+  popupRows(titleOf: (tabId: number) => string): PopupState["captures"] {
+    return this.all().map(({ order, tabId, paused }) => ({
+      id: order.capture,
+      title: titleOf(tabId),
+      paused,
+      secrets: order.secrets,
+    }));
   }
 
   find(capture: string): Recorder | undefined {
@@ -33,7 +49,7 @@ export class Recorders {
 
   async start(order: CaptureOrder, tab: Tab, call: Call): Promise<void> {
     call.signal.throwIfAborted();
-    const recorder = new Recorder(order, tab, this.grants, this.documents, this.uplink, () => {
+    const recorder = new Recorder(order, tab, this.grants, this.documents, this.link, () => {
       this.running.delete(order.capture);
       this.changed.emit();
     });

@@ -1,15 +1,18 @@
+import { atMost } from "../../../api/contract/at-most.ts";
 import { messageOf, PillionError } from "../../../api/contract/errors.ts";
 import { limits, waits } from "../../../api/contract/limits.ts";
 import { noSuchTab } from "../../../api/contract/tab-id.ts";
+import type { ContentCalls } from "../../content/protocol.ts";
 import type { Grants } from "../grants/grants.ts";
 import type { Call } from "../lifetime/call.ts";
 import { Signal } from "../lifetime/signal.ts";
-import type { Platform } from "../platform.ts";
+import type { Link } from "../link/link.ts";
 import type { Dialogs } from "../tabs/dialogs.ts";
 import { framesOf, placesOf } from "../tabs/frames.ts";
 import { navigationSettled } from "../tabs/page-load.ts";
 import { restricted, type Tabs } from "../tabs/tabs.ts";
 import { DocumentGone, NotStarted, OpenDocument } from "./document-port.ts";
+import type { DocumentsPlatform } from "./platform.ts";
 import type { RefNumbers } from "./ref-numbers.ts";
 
 const keyOf = (tabId: number, frameId: number): string => `${tabId}/${frameId}`;
@@ -18,6 +21,16 @@ const attachTries = 3;
 export interface Address {
   tabId: number;
   frameId: number;
+}
+
+/** The address of a tab's top document. */
+export const topOf = (tabId: number): Address => ({ tabId, frameId: 0 });
+
+/** What work across a tab's frames needs. */
+export interface DocumentParts {
+  grants: Grants;
+  tabs: Tabs;
+  documents: Documents;
 }
 
 /** The documents in use. Every operation on a page goes through here, and so through the check on its reach. */
@@ -30,9 +43,11 @@ export class Documents {
     private readonly grants: Grants,
     private readonly tabs: Tabs,
     private readonly dialogs: Dialogs,
-    private readonly platform: Platform,
+    private readonly platform: DocumentsPlatform,
     private readonly refs: RefNumbers,
+    link: Link,
   ) {
+    link.dropped.on(() => this.drop(() => true));
     grants.changed.on(() => this.drop((doc) => !grants.reaches(doc.tabId, doc.places)));
     tabs.closed.on((tabId) => this.drop((doc) => doc.tabId === tabId));
   }
@@ -56,6 +71,16 @@ export class Documents {
     return this.dialogs.unlessOpen(address.tabId, () => this.use(address, call, work, true));
   }
 
+  /** Asks a document one question that changes nothing. */
+  ask<Name extends keyof ContentCalls>(
+    address: Address,
+    name: Name,
+    input: ContentCalls[Name][0],
+    call: Call,
+  ): Promise<ContentCalls[Name][1]> {
+    return this.read(address, call, (doc) => doc.ask(name, input, call));
+  }
+
   /** Runs something at most once. */
   act<T>(address: Address, call: Call, work: (doc: OpenDocument) => Promise<T>): Promise<T> {
     return this.dialogs.unlessOpen(address.tabId, () => this.use(address, call, work, false));
@@ -66,7 +91,7 @@ export class Documents {
     return this.docs.get(keyOf(tabId, 0))?.places[0];
   }
 
-  drop(which: (doc: OpenDocument) => boolean): void {
+  private drop(which: (doc: OpenDocument) => boolean): void {
     for (const doc of this.docs.values()) if (which(doc)) doc.close();
   }
 
@@ -137,7 +162,7 @@ export class Documents {
     }
     const { promise: connected, resolve } = Promise.withResolvers<void>();
     const release = this.arrived.on((arrival) => arrival === key && resolve());
-    let timer: ReturnType<typeof setTimeout> | undefined;
+
     try {
       const target = { tabId, frameIds: [frameId] };
       const [result] = await chrome.scripting.executeScript({ target, files: ["content.js"], injectImmediately: true });
@@ -149,8 +174,7 @@ export class Documents {
         );
       // A tab that has crashed in Firefox runs nothing, and gives no error.
       if (!result) throw new Error("Nothing ran.");
-      timer = setTimeout(resolve, waits.contentConnectMs);
-      await connected;
+      await atMost(waits.contentConnectMs, connected);
     } catch (error) {
       const now = await this.tabs.page(tabId);
       const moving =
@@ -172,13 +196,12 @@ export class Documents {
       );
     } finally {
       release();
-      clearTimeout(timer);
     }
   }
 }
 
 /** How long to wait for a page that is on its way, leaving time to work on what is there. */
-const patience = (call: Call): number => Math.min(limits.documentWaitMs, call.remainingMs / 2);
+export const patience = (call: Call): number => Math.min(limits.documentWaitMs, call.remainingMs / 2);
 
 export function navigated(): PillionError {
   return new PillionError(

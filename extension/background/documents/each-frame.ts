@@ -1,10 +1,10 @@
 import { type Failure, toFailure } from "../../../api/contract/errors.ts";
 import type { Omissions } from "../../../api/contract/operations/reading.ts";
 import { redact } from "../../rules/redact.ts";
-import type { Context } from "../context.ts";
 import type { Call } from "../lifetime/call.ts";
 import { framesOf } from "../tabs/frames.ts";
-import type { Address } from "./documents.ts";
+import type { Address, DocumentParts } from "./documents.ts";
+import { topOf } from "./documents.ts";
 
 export type FrameAnswer<T> = { id: number; url: string } & ({ value: T } | { error: Failure });
 
@@ -15,14 +15,14 @@ export interface FrameAnswers<T> {
 
 /** Works on every frame in reach at once. A frame that fails or hangs costs only its own answer. */
 export async function eachFrame<T>(
-  tabId: number,
   call: Call,
-  { tabs, grants, documents }: Context,
+  { tabs, grants, documents }: DocumentParts,
   work: (address: Address) => Promise<T>,
   patienceMs = Number.POSITIVE_INFINITY,
 ): Promise<FrameAnswers<T>> {
+  const { tabId } = call;
   await tabs.page(tabId);
-  await documents.read({ tabId, frameId: 0 }, call, (doc) => doc.ask("settle", {}, call));
+  await documents.ask(topOf(tabId), "settle", {}, call);
   const all = await framesOf(tabId);
   const frames = all.filter(({ places }) => grants.reaches(tabId, places));
   const budget = Math.min(patienceMs, call.remainingMs * 0.9);
@@ -45,15 +45,14 @@ export async function eachFrame<T>(
 
 /** Reads the top frame, or all frames. The top frame's failure is the call's; another's is listed. */
 export async function readFrames<T extends { loading: boolean }>(
-  { tab, frames }: { tab: string; frames: boolean },
+  frames: boolean,
   call: Call,
-  context: Context,
+  parts: DocumentParts,
   read: (address: Address) => Promise<T>,
 ): Promise<{ top: T; others: { id: number; url: string; value: T }[]; omissions: Omissions }> {
-  const tabId = await context.tabs.resolve(tab);
-  const top = await read({ tabId, frameId: 0 });
+  const top = await read(topOf(call.tabId));
   if (!frames) return { top, others: [], omissions: { loading: top.loading || undefined } };
-  const { answers, hiddenFrames } = await eachFrame(tabId, call, context, async (address) =>
+  const { answers, hiddenFrames } = await eachFrame(call, parts, async (address) =>
     address.frameId === 0 ? top : read(address),
   );
   const others = answers.filter((answer) => "value" in answer).filter(({ id }) => id !== 0);

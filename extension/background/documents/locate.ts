@@ -3,10 +3,10 @@ import { limits, waits } from "../../../api/contract/limits.ts";
 import { shorten } from "../../../api/contract/paging.ts";
 import type { Target } from "../../../api/contract/target.ts";
 import type { Box, Found, Need, Point } from "../../content/protocol.ts";
-import type { Context } from "../context.ts";
 import type { Call } from "../lifetime/call.ts";
 import { framesOf } from "../tabs/frames.ts";
 import type { OpenDocument } from "./document-port.ts";
+import type { DocumentParts } from "./documents.ts";
 import { eachFrame } from "./each-frame.ts";
 
 /** An element that is ready, and where it is: `point` in its own frame, `inTab` and `box` in the tab's viewport. */
@@ -27,7 +27,7 @@ export const targetIn = ({ ref, selector, name, role, x, y }: Target): Target =>
 export const hasTarget = ({ ref, selector, name, x }: Target): boolean => (ref ?? selector ?? name ?? x) !== undefined;
 
 /** Tells a document which of its frame elements holds which frame in reach. */
-export async function pairFrames(doc: OpenDocument, call: Call, { grants, documents }: Context): Promise<void> {
+export async function pairFrames(doc: OpenDocument, call: Call, { grants, documents }: DocumentParts): Promise<void> {
   const { tabId } = doc;
   const inReach = (await framesOf(tabId)).filter(
     ({ parent, places }) => parent === doc.frameId && grants.reaches(tabId, places),
@@ -49,19 +49,16 @@ export async function pairFrames(doc: OpenDocument, call: Call, { grants, docume
 
 /** The best matches in the whole tab, with the frame of each. `top` is what the top frame has already said. */
 export async function findEverywhere(
-  tabId: number,
   target: Target,
   top: Found,
   call: Call,
-  context: Context,
+  parts: DocumentParts,
 ): Promise<(Found & { frameId: number })[]> {
   if (!top.hasFrames) return [{ ...top, frameId: 0 }];
   const { answers } = await eachFrame(
-    tabId,
     call,
-    context,
-    async (address) =>
-      address.frameId === 0 ? top : context.documents.read(address, call, (doc) => doc.ask("find", target, call)),
+    parts,
+    async (address) => (address.frameId === 0 ? top : parts.documents.ask(address, "find", target, call)),
     waits.silentFrameMs,
   );
   const all = answers.flatMap((answer) => ("value" in answer ? { ...answer.value, frameId: answer.id } : []));
@@ -90,18 +87,18 @@ function notOne(target: Target, found: Found[]): PillionError {
 
 /** One attempt. It gives the error that would stand if waiting did not help. */
 async function attempt(
-  tabId: number,
   wanted: Target,
   need: Need,
   patient: boolean,
   call: Call,
-  context: Context,
+  parts: DocumentParts,
 ): Promise<Spot | PillionError> {
+  const { tabId } = call;
   let frameId = 0;
   let target = wanted;
   let alone = false;
   for (;;) {
-    const { doc, aim } = await context.documents.read({ tabId, frameId }, call, async (each) => ({
+    const { doc, aim } = await parts.documents.read({ tabId, frameId }, call, async (each) => ({
       doc: each,
       aim: await each.ask("aim", { target, need, alone, patient }, call),
     }));
@@ -109,10 +106,10 @@ async function attempt(
     if ("ready" in aim) {
       const { x, y, ...element } = aim.ready;
       const spot = { doc, ...element, point: { x, y }, inTab: { x, y } };
-      return frameId === 0 || need === "presence" ? spot : climb(spot, need !== "sight", call, context);
+      return frameId === 0 || need === "presence" ? spot : climb(spot, need !== "sight", call, parts);
     }
     if ("pairFirst" in aim) {
-      await pairFrames(doc, call, context);
+      await pairFrames(doc, call, parts);
       alone = true;
     } else if ("into" in aim) {
       if (aim.into === null)
@@ -125,7 +122,7 @@ async function attempt(
     } else {
       const found: (Found & { frameId: number })[] = alone
         ? [{ ...aim.found, frameId }]
-        : await findEverywhere(tabId, target, aim.found, call, context);
+        : await findEverywhere(target, aim.found, call, parts);
       const holders = found.filter(({ count }) => count > 0);
       if (holders.length !== 1 || holders[0]?.count !== 1) {
         const error = notOne(target, found);
@@ -137,14 +134,14 @@ async function attempt(
   }
 }
 
-async function climb(spot: Spot, check: boolean, call: Call, context: Context): Promise<Spot> {
+async function climb(spot: Spot, check: boolean, call: Call, parts: DocumentParts): Promise<Spot> {
   const { tabId } = spot.doc;
   const frames = await framesOf(tabId);
   let { inTab: point, box } = spot;
   for (let frameId = spot.doc.frameId; frameId !== 0; ) {
     const parent = frames.find(({ id }) => id === frameId)?.parent ?? 0;
-    ({ point, box } = await context.documents.read({ tabId, frameId: parent }, call, async (doc) => {
-      await pairFrames(doc, call, context);
+    ({ point, box } = await parts.documents.read({ tabId, frameId: parent }, call, async (doc) => {
+      await pairFrames(doc, call, parts);
       return doc.ask("through", { frameId, point, box, label: spot.label, check }, call);
     }));
     frameId = parent;
@@ -153,11 +150,11 @@ async function climb(spot: Spot, check: boolean, call: Call, context: Context): 
 }
 
 /** Finds the one element that a target names, anywhere in the tab, and waits briefly for it to be ready. */
-export async function locate(tabId: number, target: Target, need: Need, call: Call, context: Context): Promise<Spot> {
+export async function locate(target: Target, need: Need, call: Call, parts: DocumentParts): Promise<Spot> {
   const until = Date.now() + Math.min(limits.targetWaitMs, call.remainingMs / 2);
   for (;;) {
     const patient = Date.now() < until;
-    const outcome = await attempt(tabId, targetIn(target), need, patient, call, context);
+    const outcome = await attempt(targetIn(target), need, patient, call, parts);
     if (!(outcome instanceof PillionError)) return outcome;
     if (!patient) throw outcome;
     await call.pause();

@@ -1,3 +1,5 @@
+import type { Link } from "../link/link.ts";
+
 const saveEvery = 100;
 
 /** Hands out ref numbers, each once for as long as the browser runs. */
@@ -10,9 +12,11 @@ export class RefNumbers {
     this.saved = next;
   }
 
-  static async load(): Promise<RefNumbers> {
+  static async load(link: Link): Promise<RefNumbers> {
     const { refs = 1 } = await chrome.storage.session.get<{ refs?: number }>("refs");
-    return new RefNumbers(refs);
+    const numbers = new RefNumbers(refs);
+    link.called.on(({ refs: letter }) => Object.assign(numbers, { letter }));
+    return numbers;
   }
 
   lease(count: number): number {

@@ -1,20 +1,23 @@
 import { limits, waits } from "../../../api/contract/limits.ts";
 import type { DialogPlan, DialogSeen, Effects } from "../../../api/contract/operations/actions.ts";
 import { shorten } from "../../../api/contract/paging.ts";
+import { isAbort } from "../../rules/navigation-errors.ts";
 import { isBlocked } from "../../rules/reach.ts";
 import type { Grants } from "../grants/grants.ts";
 import type { Call } from "../lifetime/call.ts";
+import { Holds, PerTab } from "../lifetime/held-per-tab.ts";
 import { countedHooks, listen, type Release, Signal } from "../lifetime/signal.ts";
-import type { Platform } from "../platform.ts";
+import type { Link } from "../link/link.ts";
 import type { Dialogs } from "../tabs/dialogs.ts";
 import type { Tabs } from "../tabs/tabs.ts";
 import { Traffic } from "../tabs/traffic.ts";
+import type { DrivingPlatform } from "./platform.ts";
 
 /** What is kept about a tab from an agent's first action in it until it falls idle. */
 export class DrivenTab {
   readonly traffic = new Traffic();
   /** Something that an action reports has happened. */
-  readonly stirred = new Signal();
+  readonly happened = new Signal();
   dialogs: DialogSeen[] = [];
   lateDialogs: DialogSeen[] = [];
   opened: { tabId: number; url: string }[] = [];
@@ -25,8 +28,8 @@ export class DrivenTab {
   actedUntil = 0;
   queue: Promise<unknown> = Promise.resolve();
   watching: Promise<Release> | undefined;
-  users = 0;
-  idleTimer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(readonly holds: Holds) {}
 
   /** The dialogs since the last answer, the latest action's own first. */
   takeDialogs(): Pick<Effects, "dialog" | "otherDialogs"> {
@@ -42,18 +45,31 @@ export class DrivenTab {
 }
 
 export class DrivenTabs {
-  private readonly driven = new Map<number, DrivenTab>();
-  private unlisten: Release | undefined;
+  private readonly driven = new PerTab<DrivenTab>(() =>
+    countedHooks(
+      listen(
+        chrome.webNavigation.onErrorOccurred,
+        ({ tabId, frameId, error }) => isAbort(error) || this.driven.get(tabId)?.failedFrames.add(frameId),
+      ),
+      listen(chrome.webNavigation.onCreatedNavigationTarget, ({ sourceTabId, tabId, url }) =>
+        this.adopt(sourceTabId, tabId, url),
+      ),
+    ),
+  );
 
   constructor(
-    private readonly platform: Platform,
+    private readonly platform: DrivingPlatform,
     private readonly grants: Grants,
     private readonly tabs: Tabs,
     dialogs: Dialogs,
+    link: Link,
   ) {
+    link.dropped.on(() => {
+      for (const [tabId] of this.driven.entries()) this.forget(tabId);
+    });
     tabs.closed.on((tabId) => this.forget(tabId));
     grants.changed.on(() => {
-      for (const tabId of this.driven.keys()) if (!grants.covers(tabId)) this.forget(tabId);
+      for (const [tabId] of this.driven.entries()) if (!grants.covers(tabId)) this.forget(tabId);
     });
     dialogs.claim = (tabId, { type, message, answer, url }) => {
       const tab = this.driven.get(tabId);
@@ -61,44 +77,35 @@ export class DrivenTabs {
       const { dialog, dialogText } = tab.plan;
       tab.dialogs.push({ type, message, state: dialog ? `${dialog}ed` : "open" });
       if (dialog) answer(dialog === "accept", dialogText).catch(() => {});
-      tab.stirred.emit();
+      tab.happened.emit();
       return dialog ? "answered" : "left open";
     };
     dialogs.answeredAtOnce.on((tabId, seen) => {
       this.driven.get(tabId)?.dialogs.push(seen);
-      this.driven.get(tabId)?.stirred.emit();
+      this.driven.get(tabId)?.happened.emit();
     });
   }
 
   /** The tab's record, held until the call ends. */
-  use(tabId: number, call: Call): DrivenTab {
-    this.unlisten ??= countedHooks(
-      listen(
-        chrome.webNavigation.onErrorOccurred,
-        ({ tabId: id, frameId, error }) =>
-          /ABORTED$|2152398850$/.test(error) || this.driven.get(id)?.failedFrames.add(frameId),
-      ),
-      listen(chrome.webNavigation.onCreatedNavigationTarget, ({ sourceTabId, tabId: id, url }) =>
-        this.adopt(sourceTabId, id, url),
-      ),
+  use(call: Call): DrivenTab {
+    const { tabId } = call;
+    const tab = this.driven.obtain(
+      tabId,
+      () =>
+        new DrivenTab(
+          new Holds(
+            () => limits.drivenMs,
+            () => this.forget(tabId),
+          ),
+        ),
     );
-    const tab = this.driven.get(tabId) ?? new DrivenTab();
-    this.driven.set(tabId, tab);
-    tab.users++;
-    call.onEnd(() => {
-      if (--tab.users > 0) return;
-      clearTimeout(tab.idleTimer);
-      tab.idleTimer = setTimeout(
-        () => tab.users === 0 && this.driven.get(tabId) === tab && this.forget(tabId),
-        limits.drivenMs,
-      );
-    });
+    call.onEnd(tab.holds.take());
     return tab;
   }
 
   /** Waits for the tab's earlier actions. Until the call ends, and a little after, its dialogs and new tabs are this one's. */
-  async takeTurn(tabId: number, { dialog, dialogText }: DialogPlan, call: Call): Promise<DrivenTab> {
-    const tab = this.use(tabId, call);
+  async takeTurn({ dialog, dialogText }: DialogPlan, call: Call): Promise<DrivenTab> {
+    const tab = this.use(call);
     const earlier = tab.queue;
     tab.queue = new Promise<void>((resolve) => call.onEnd(resolve)).then(() => earlier);
     await call.within(earlier);
@@ -111,9 +118,9 @@ export class DrivenTabs {
   }
 
   /** Counts the tab's requests from now on, so that a later wait knows of those that an action starts. */
-  async watchTraffic(tabId: number, call: Call): Promise<void> {
-    const tab = this.use(tabId, call);
-    tab.watching ??= this.platform.watchTraffic(tabId, tab.traffic, call).catch((error) => {
+  async watchTraffic(call: Call): Promise<void> {
+    const tab = this.use(call);
+    tab.watching ??= this.platform.watchTraffic(call.tabId, tab.traffic, call).catch((error) => {
       tab.watching = undefined;
       throw error;
     });
@@ -126,24 +133,17 @@ export class DrivenTabs {
     if (!source?.actedWithin(waits.activationMs) || source.opened.some((each) => each.tabId === tabId)) return;
     source.opened.push({ tabId, url });
     void this.grants.share(tabId);
-    source.stirred.emit();
+    source.happened.emit();
     await this.tabs.keepBehind(tabId, sourceTabId);
-  }
-
-  release(): void {
-    for (const tabId of this.driven.keys()) this.forget(tabId);
   }
 
   private forget(tabId: number): void {
     const tab = this.driven.get(tabId);
     this.driven.delete(tabId);
-    clearTimeout(tab?.idleTimer);
+    tab?.holds.end();
     tab?.watching?.then(
       (release) => release(),
       () => {},
     );
-    if (this.driven.size > 0) return;
-    this.unlisten?.();
-    this.unlisten = undefined;
   }
 }

@@ -1,8 +1,8 @@
-import { limits } from "../../../api/contract/limits.ts";
 import type { Effects } from "../../../api/contract/operations/actions.ts";
 import { redact } from "../../rules/redact.ts";
-import type { Context } from "../context.ts";
 import type { OpenDocument } from "../documents/document-port.ts";
+import type { DocumentParts } from "../documents/documents.ts";
+import { patience } from "../documents/documents.ts";
 import type { Call } from "../lifetime/call.ts";
 import { framesOf } from "../tabs/frames.ts";
 import { navigationSettled } from "../tabs/page-load.ts";
@@ -16,19 +16,18 @@ export interface Departure {
 
 /** Waits a little for a navigation that an action began, and says how it stands. */
 export async function followNavigation(
-  tabId: number,
   { doc, url }: Departure,
   { failedFrames }: DrivenTab,
   call: Call,
-  { grants, tabs }: Context,
+  { grants, tabs }: DocumentParts,
 ): Promise<Effects["navigation"]> {
   if (!doc) return { url: redact(url) };
-  const patience = (): number => Math.min(limits.documentWaitMs, call.remainingMs / 2);
+  const { tabId } = call;
   const above = doc.places.slice(0, -1);
   const shown = (address: string): string =>
     address && !grants.reaches(tabId, [...above, address]) ? "[out of reach]" : redact(address);
-  await navigationSettled(tabId, doc.gone, call, patience());
-  const until = Date.now() + patience();
+  await navigationSettled(tabId, doc.gone, call, patience(call));
+  const until = Date.now() + patience(call);
   for (;;) {
     const [tab, frames] = await Promise.all([tabs.find(tabId), framesOf(tabId)]);
     if (!tab) return { url: "", error: "the tab closed" };

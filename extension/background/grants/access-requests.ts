@@ -15,7 +15,7 @@ export class AccessRequests {
   readonly changed = new Signal();
   private readonly open = new Map<string, { question: AccessRequest; settle(answer: Answer): void }>();
 
-  all(): AccessRequest[] {
+  popupRows(): AccessRequest[] {
     return Array.from(this.open.values(), ({ question }) => question);
   }
 

@@ -1,20 +1,28 @@
 import { redact } from "../../rules/redact.ts";
-import type { Handlers } from "../context.ts";
+import type { Recorders } from "../captures/recorders.ts";
+import type { Tabs } from "../tabs/tabs.ts";
+import type { Handlers } from "./handler.ts";
 
-export const captureHandlers: Handlers<"record" | "flush" | "stop_recording"> = {
-  async record(order, call, { tabs, recorders }) {
-    const tab = await tabs.page(await tabs.resolve(order.tab));
+export const captureHandlers = ({
+  tabs,
+  recorders,
+}: {
+  tabs: Tabs;
+  recorders: Recorders;
+}): Handlers<"record" | "flush" | "stop_recording"> => ({
+  async record(order, call) {
+    const tab = await tabs.page(call.tabId);
     await recorders.start(order, tab, call);
     return { tab: tabs.idOf(tab.id), url: order.secrets ? tab.url : redact(tab.url) };
   },
 
-  async flush({ capture }, _, { recorders }) {
+  async flush({ capture }) {
     await recorders.find(capture)?.flush();
     return {};
   },
 
-  async stop_recording({ capture }, _, { recorders }) {
+  async stop_recording({ capture }) {
     await recorders.find(capture)?.stop("requested");
     return {};
   },
-};
+});

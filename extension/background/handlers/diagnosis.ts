@@ -3,8 +3,12 @@ import type { Event } from "../../../api/contract/events.ts";
 import { limits } from "../../../api/contract/limits.ts";
 import type { PastFailure } from "../../content/protocol.ts";
 import { redactEvent } from "../../rules/redact-event.ts";
-import type { Handlers } from "../context.ts";
+import type { CapturesPlatform } from "../captures/platform.ts";
+import type { Recorders } from "../captures/recorders.ts";
+import type { DocumentParts } from "../documents/documents.ts";
 import { readFrames } from "../documents/each-frame.ts";
+import type { Patches } from "../patches/patches.ts";
+import type { Handlers } from "./handler.ts";
 
 function eventsOf({ url, resourceType, status, error, cause }: PastFailure, index: number): Event[] {
   const about = { time: 0, request: `r0${index}`, url };
@@ -16,19 +20,21 @@ function eventsOf({ url, resourceType, status, error, cause }: PastFailure, inde
   ];
 }
 
-export const diagnosisHandlers: Handlers<"recall" | "await_quiet"> = {
-  async recall({ tab }, call, context) {
-    const { tabs, grants, documents, platform } = context;
-    const tabId = await tabs.resolve(tab);
-    const { top, others, omissions } = await readFrames(
-      { tab: tabs.idOf(tabId), frames: true },
-      call,
-      context,
-      (address) =>
-        documents.read(address, call, async (doc) => ({
-          ...(await doc.ask("failures", {}, call)),
-          places: doc.places,
-        })),
+interface Parts extends DocumentParts {
+  platform: CapturesPlatform;
+  patches: Patches;
+  recorders: Recorders;
+}
+
+export const diagnosisHandlers = (parts: Parts): Handlers<"recall" | "await_quiet"> => ({
+  async recall(_, call) {
+    const { grants, documents, platform } = parts;
+    const { tabId } = call;
+    const { top, others, omissions } = await readFrames(true, call, parts, (address) =>
+      documents.read(address, call, async (doc) => ({
+        ...(await doc.ask("failures", {}, call)),
+        places: doc.places,
+      })),
     );
     const known = await platform
       .recall(tabId, call)
@@ -53,7 +59,7 @@ export const diagnosisHandlers: Handlers<"recall" | "await_quiet"> = {
       known.coverage,
       pages.some(({ timingFull }) => timingFull) && "The browser timed only the first requests.",
       unread > 0 && `Frames not read: ${unread}.`,
-      context.patches.all().some((patch) => patch.tabId === tabId) && "The tab has patches, which may be the cause.",
+      parts.patches.all().some((patch) => patch.tabId === tabId) && "The tab has patches, which may be the cause.",
       "A diagnosis with reload sees more.",
     ];
     return {
@@ -62,9 +68,9 @@ export const diagnosisHandlers: Handlers<"recall" | "await_quiet"> = {
     };
   },
 
-  async await_quiet({ capture }, call, { recorders }) {
-    const recorder = recorders.find(capture);
+  async await_quiet({ capture }, call) {
+    const recorder = parts.recorders.find(capture);
     if (recorder) await call.atMost(Math.min(limits.settleMs, call.remainingMs / 2), recorder.traffic.quiet(call));
     return {};
   },
-};
+});

@@ -1,20 +1,27 @@
 import { PillionError } from "../../../api/contract/errors.ts";
 import type { Evaluated } from "../../../api/contract/operations/reading.ts";
 import { compile } from "../../rules/compile.ts";
-import type { Handlers } from "../context.ts";
-import type { Address } from "../documents/documents.ts";
+import type { Address, DocumentParts } from "../documents/documents.ts";
 import { eachFrame } from "../documents/each-frame.ts";
+import type { ReadingPlatform } from "../reading/platform.ts";
+import type { Dialogs } from "../tabs/dialogs.ts";
+import type { Handlers } from "./handler.ts";
 
-export const evalHandlers: Handlers<"eval"> = {
-  async eval({ tab, code, world, frame, frames, awaitPromise, maxChars }, call, context) {
-    const { tabs, documents, platform } = context;
+interface Parts extends DocumentParts {
+  platform: ReadingPlatform;
+  dialogs: Dialogs;
+}
+
+export const evalHandlers = (parts: Parts): Handlers<"eval"> => ({
+  async eval({ code, world, frame, frames, awaitPromise, maxChars }, call) {
+    const { documents, platform } = parts;
     if (frames && frame !== undefined) {
       throw new PillionError("invalid_request", '"frame" and "frames" cannot be combined.', "Give one of them.");
     }
     const program = { source: compile(code), awaitPromise, maxChars };
-    const tabId = await tabs.resolve(tab);
+    const { tabId } = call;
     // A dialog that the code opens is the agent's to answer.
-    context.dialogs.expect(tabId, call);
+    parts.dialogs.expect(tabId, call);
     call.waitingFor = {
       what: "The code did not finish",
       hint:
@@ -25,13 +32,13 @@ export const evalHandlers: Handlers<"eval"> = {
       readOutcome(await documents.act(address, call, (doc) => platform.evaluate(doc, program, world, call)));
 
     if (!frames) return { ...(await run({ tabId, frameId: frame ?? 0 })), world };
-    const { answers, hiddenFrames } = await eachFrame(tabId, call, context, run);
+    const { answers, hiddenFrames } = await eachFrame(call, parts, run);
     const flat = answers.map((answer) =>
       "value" in answer ? { ...answer, value: undefined, ...answer.value } : answer,
     );
     return { frames: flat, hiddenFrames, world };
   },
-};
+});
 
 function readOutcome(outcome: string): Evaluated {
   const [start = "", state, type = ""] = /^(ok|cut|threw) (\S{1,100}) /.exec(outcome) ?? [];

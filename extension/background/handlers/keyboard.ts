@@ -2,9 +2,10 @@ import { PillionError } from "../../../api/contract/errors.ts";
 import { limits } from "../../../api/contract/limits.ts";
 import type { Target } from "../../../api/contract/target.ts";
 import { keyFor, parseKey } from "../../rules/keys.ts";
-import type { Handlers } from "../context.ts";
 import type { Spot } from "../documents/locate.ts";
-import { type Action, act } from "../driving/action.ts";
+import type { Action, ActionParts } from "../driving/action.ts";
+import { runAction } from "../driving/run-action.ts";
+import type { Handlers } from "./handler.ts";
 
 async function focusOn(action: Action, target: Target, forText: boolean): Promise<Spot> {
   const spot = await action.locate(target, "field");
@@ -12,17 +13,17 @@ async function focusOn(action: Action, target: Target, forText: boolean): Promis
   return spot;
 }
 
-export const keyboardHandlers: Handlers<"fill" | "type" | "press" | "upload"> = {
-  fill: (input, call, context) =>
-    act(input, call, context, async (action) => {
+export const keyboardHandlers = (parts: ActionParts): Handlers<"fill" | "type" | "press" | "upload"> => ({
+  fill: (input, call) =>
+    runAction(input, call, parts, async (action) => {
       const spot = await action.locate(input, "field");
       const field = { ref: spot.ref, label: spot.label, value: String(input.value) };
       // A select that submits itself, or a checkbox that asks first, has been set by then.
       action.committed = !input.submit;
       const next = await action.ask(spot.doc, "beginFill", field);
-      if (next === "click") await action.hands.click(spot, { button: "left", count: 1, modifiers: [] });
-      else if (next === "insert" && field.value) await action.hands.insert(spot.doc, field.value);
-      else if (next === "insert") await action.hands.press(spot.doc, [parseKey("Delete")]);
+      if (next === "click") await action.input.click(spot, { button: "left", count: 1, modifiers: [] });
+      else if (next === "insert" && field.value) await action.input.insert(spot.doc, field.value);
+      else if (next === "insert") await action.input.press(spot.doc, [parseKey("Delete")]);
       const readBack = (): Promise<string | null | undefined> =>
         action.ask(spot.doc, "endFill", { ...field, typed: next === "insert" });
       // A switch may show its new state only after a moment.
@@ -44,14 +45,14 @@ export const keyboardHandlers: Handlers<"fill" | "type" | "press" | "upload"> = 
         };
       action.committed = true;
       if (input.submit)
-        await action.hands
+        await action.input
           .press(spot.doc, [parseKey("Enter")])
           .catch((error) => spot.doc.isAlive && Promise.reject(error));
       return { value };
     }),
 
-  type: (input, call, context) =>
-    act(input, call, context, async (action) => {
+  type: (input, call) =>
+    runAction(input, call, parts, async (action) => {
       // Tab and Enter can move the focus, even into a frame that is out of reach, so it is found again after each.
       const stretches = input.text.replace(/\r\n?/g, "\n").split(/(?<=[\t\n])/);
       let value: string | undefined;
@@ -59,7 +60,7 @@ export const keyboardHandlers: Handlers<"fill" | "type" | "press" | "upload"> = 
         const { doc, label } = await focusOn(action, index === 0 ? input : {}, true);
         const [, text = "", ending] = /^(.*?)([\t\n])?$/s.exec(stretch) ?? [];
         const isLast = index === stretches.length - 1;
-        await action.hands.press(doc, [...text].map(keyFor));
+        await action.input.press(doc, [...text].map(keyFor));
         const typed = await action.ask(doc, "typed", {});
         if (text && typed.unchanged) {
           throw new PillionError(
@@ -70,25 +71,25 @@ export const keyboardHandlers: Handlers<"fill" | "type" | "press" | "upload"> = 
         }
         value = ending ? undefined : typed.value;
         action.committed = isLast;
-        if (ending) await action.hands.press(doc, [keyFor(ending)]);
+        if (ending) await action.input.press(doc, [keyFor(ending)]);
       }
       return { value };
     }),
 
-  async press(input, call, context) {
+  async press(input, call) {
     const key = parseKey(input.key);
-    return act(input, call, context, async (action) => {
+    return runAction(input, call, parts, async (action) => {
       const { doc } = await focusOn(action, input, false);
       action.committed = true;
-      await action.hands.press(doc, [key]);
+      await action.input.press(doc, [key]);
       return {};
     });
   },
 
-  upload: (input, call, context) =>
-    act(input, call, context, async (action) => {
+  upload: (input, call) =>
+    runAction(input, call, parts, async (action) => {
       const { doc, ref, label } = await action.locate(input, "presence");
       action.committed = true;
       return action.ask(doc, "upload", { ref, label, files: input.files });
     }),
-};
+});

@@ -5,24 +5,36 @@ import type { Input } from "../../../api/contract/operations.ts";
 import { shorten } from "../../../api/contract/paging.ts";
 import { placeRefusal } from "../../rules/reach.ts";
 import { redact } from "../../rules/redact.ts";
-import type { Context, Handlers } from "../context.ts";
+import type { DocumentParts } from "../documents/documents.ts";
+import { topOf } from "../documents/documents.ts";
 import { readFrames } from "../documents/each-frame.ts";
 import { findEverywhere, hasTarget, targetIn } from "../documents/locate.ts";
+import type { DrivenTabs } from "../driving/driven-tabs.ts";
+import type { DrivingPlatform } from "../driving/platform.ts";
 import type { Call } from "../lifetime/call.ts";
+import type { Dialogs } from "../tabs/dialogs.ts";
 import { loadPage } from "../tabs/page-load.ts";
+import type { TabsPlatform } from "../tabs/platform.ts";
+import type { Handlers } from "./handler.ts";
 
-async function setOff(
-  tabId: number,
+interface Parts extends DocumentParts {
+  platform: TabsPlatform & Pick<DrivingPlatform, "capabilities">;
+  dialogs: Dialogs;
+  driven: DrivenTabs;
+}
+
+async function beginNavigation(
   { url, go }: Input<"navigate">,
   call: Call,
-  { platform, documents }: Context,
+  { platform, documents }: Parts,
 ): Promise<void> {
+  const { tabId } = call;
   if (url) await chrome.tabs.update(tabId, { url: new URL(url).href });
   else if (go === "reload") await platform.reload(tabId, false);
   else {
     // The tabs API skips pages that the user never touched, so it is only for those that cannot be entered.
     await documents
-      .act({ tabId, frameId: 0 }, call, (doc) => doc.ask("go", { by: go === "back" ? -1 : 1 }, call))
+      .act(topOf(tabId), call, (doc) => doc.ask("go", { by: go === "back" ? -1 : 1 }, call))
       .catch((error) => {
         if (error.code === "page_restricted")
           return (go === "back" ? chrome.tabs.goBack(tabId) : chrome.tabs.goForward(tabId)).catch(() => {});
@@ -32,32 +44,33 @@ async function setOff(
   }
 }
 
-async function isThere(tabId: number, input: Input<"wait">, call: Call, context: Context): Promise<boolean> {
-  const { tabs, documents } = context;
+async function isThere(input: Input<"wait">, call: Call, parts: Parts): Promise<boolean> {
+  const { tabs, documents } = parts;
+  const { tabId } = call;
   if (input.url) return matcher(input.url)(redact((await tabs.get(tabId)).url));
   if (hasTarget(input)) {
     const target = targetIn(input);
     if (target.x !== undefined)
       throw new PillionError("invalid_request", "A point is always there.", "Wait for a ref, a selector or a name.");
-    const top = await documents.read({ tabId, frameId: 0 }, call, (doc) => doc.ask("find", target, call));
-    return (await findEverywhere(tabId, target, top, call, context)).some(({ visible }) => visible);
+    const top = await documents.ask(topOf(tabId), "find", target, call);
+    return (await findEverywhere(target, top, call, parts)).some(({ visible }) => visible);
   }
   const plain = (text: string): string => text.replace(/\s+/g, " ").toLowerCase();
-  const { top, others } = await readFrames({ tab: tabs.idOf(tabId), frames: true }, call, context, (address) =>
-    documents.read(address, call, (doc) => doc.ask("text", { selector: undefined, format: "text" }, call)),
+  const { top, others } = await readFrames(true, call, parts, (address) =>
+    documents.ask(address, "text", { selector: undefined, format: "text" }, call),
   );
   return [top, ...others.map(({ value }) => value)].some(({ text }) => plain(text).includes(plain(input.text ?? "")));
 }
 
-export const navigationHandlers: Handlers<"navigate" | "wait" | "dialog"> = {
-  async navigate(input, call, context) {
-    const { tabs, grants, driven, dialogs, documents } = context;
-    const { id: tabId, url: from } = await tabs.get(await tabs.resolve(input.tab));
+export const navigationHandlers = (parts: Parts): Handlers<"navigate" | "wait" | "dialog"> => ({
+  async navigate(input, call) {
+    const { tabs, grants, driven, dialogs, documents } = parts;
+    const { id: tabId, url: from } = await tabs.get(call.tabId);
     const refused = input.url && placeRefusal([new URL(input.url).href], grants.rules);
     if (refused) throw refused;
-    const tab = await driven.takeTurn(tabId, input, call);
+    const tab = await driven.takeTurn(input, call);
     // An error page or a sleeping tab cannot be watched, and is the very place to navigate away from.
-    const watch = (): Promise<void> => dialogs.unlessOpen(tabId, () => driven.watchTraffic(tabId, call));
+    const watch = (): Promise<void> => dialogs.unlessOpen(tabId, () => driven.watchTraffic(call));
     await watch().catch((error) => error.code === "page_restricted" || Promise.reject(error));
     call.waitingFor = {
       what: "The page did not finish loading",
@@ -70,12 +83,12 @@ export const navigationHandlers: Handlers<"navigate" | "wait" | "dialog"> = {
         blank,
         mayNotStart: input.go === "back" || input.go === "forward",
       };
-      await loadPage(call, () => setOff(tabId, input, call, context).then(() => tabId), options);
+      await loadPage(call, () => beginNavigation(input, call, parts).then(() => tabId), options);
       if (input.waitUntil === "networkidle") await watch().then(() => call.within(tab.traffic.quiet(call)));
     });
     const landed = await tabs.get(tabId);
     const page = await documents
-      .read({ tabId, frameId: 0 }, call, (doc) => doc.ask("page", {}, call))
+      .ask(topOf(tabId), "page", {}, call)
       .catch((error) =>
         error.code === "page_restricted"
           ? { url: landed.url, title: landed.title ?? "", status: undefined }
@@ -84,11 +97,11 @@ export const navigationHandlers: Handlers<"navigate" | "wait" | "dialog"> = {
     return { url: redact(page.url), title: redact(page.title), status: page.status, ...tab.takeDialogs() };
   },
 
-  async wait(input, call, context) {
-    const { tabs, driven, dialogs } = context;
+  async wait(input, call) {
+    const { tabs, driven, dialogs } = parts;
     const began = Date.now();
-    const { id: tabId } = await tabs.page(await tabs.resolve(input.tab));
-    const tab = driven.use(tabId, call);
+    const { id: tabId } = await tabs.page(call.tabId);
+    const tab = driven.use(call);
     const what = input.networkIdle
       ? "The network"
       : JSON.stringify(shorten(input.text ?? input.url ?? input.ref ?? input.selector ?? input.name ?? "", 100));
@@ -96,14 +109,15 @@ export const navigationHandlers: Handlers<"navigate" | "wait" | "dialog"> = {
     call.waitingFor = { what: `${what} did not ${state}`, hint: "Take a snapshot to see what the page shows." };
     const note = input.networkIdle && !tab.watching ? "Requests that began before this call were not seen." : undefined;
     await dialogs.unlessOpen(tabId, async () => {
-      if (input.networkIdle) return driven.watchTraffic(tabId, call).then(() => call.within(tab.traffic.quiet(call)));
-      while ((await isThere(tabId, input, call, context)) === input.gone) await call.pause(limits.pollMs * 2);
+      if (input.networkIdle) return driven.watchTraffic(call).then(() => call.within(tab.traffic.quiet(call)));
+      while ((await isThere(input, call, parts)) === input.gone) await call.pause(limits.pollMs * 2);
     });
     return { waitedMs: Date.now() - began, note, ...tab.takeDialogs() };
   },
 
-  async dialog({ tab: named, accept, text }, call, { tabs, dialogs, driven, platform, grants }) {
-    const { id: tabId } = await tabs.get(await tabs.resolve(named));
+  async dialog({ accept, text }, call) {
+    const { tabs, dialogs, driven, platform, grants } = parts;
+    const { id: tabId } = await tabs.get(call.tabId);
     if (!platform.capabilities.dialogsStayOpen) {
       throw new PillionError(
         "unsupported",
@@ -125,10 +139,10 @@ export const navigationHandlers: Handlers<"navigate" | "wait" | "dialog"> = {
         "That dialog is the user's: no action opened it.",
         "Wait for the user to answer it.",
       );
-    Object.assign(driven.use(tabId, call), { plan: {}, actedUntil: Date.now(), dialogs: [] });
+    Object.assign(driven.use(call), { plan: {}, actedUntil: Date.now(), dialogs: [] });
     await open.answer(accept, text);
     return {
       dialog: { type: open.type, message: shorten(open.message, 2_000), state: accept ? "accepted" : "dismissed" },
     };
   },
-};
+});

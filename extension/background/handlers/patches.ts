@@ -4,12 +4,22 @@ import type { PatchInfo } from "../../../api/contract/operations/patches.ts";
 import { clip } from "../../../api/contract/paging.ts";
 import { isBlocked, isBridge } from "../../rules/reach.ts";
 import { redact, redactHeader } from "../../rules/redact.ts";
-import type { Context, Handlers } from "../context.ts";
-import type { Patch } from "../patches/patches.ts";
+import type { Grants } from "../grants/grants.ts";
+import type { Patches } from "../patches/patches.ts";
+import type { Patch, PatchesPlatform } from "../patches/platform.ts";
+import type { Tabs } from "../tabs/tabs.ts";
+import type { Handlers } from "./handler.ts";
+
+interface Parts {
+  grants: Grants;
+  tabs: Tabs;
+  patches: Patches;
+  platform: PatchesPlatform;
+}
 
 const shownChars = 500;
 
-function describe({ id, tabId, rule, hits, missed, notes }: Patch, { tabs, platform }: Context): PatchInfo {
+function describe({ id, tabId, rule, hits, missed, notes }: Patch, { tabs, platform }: Parts): PatchInfo {
   const shown = (body: string | undefined): string | undefined => body && clip(redact(body), shownChars);
   const limits = [...platform.patchLimits(rule), ...notes];
   return {
@@ -24,10 +34,10 @@ function describe({ id, tabId, rule, hits, missed, notes }: Patch, { tabs, platf
   };
 }
 
-export const patchHandlers: Handlers<"add_patch" | "patches" | "unpatch"> = {
-  async add_patch({ tab, timeoutMs: _, ...rule }, call, context) {
-    const { tabs, grants, patches } = context;
-    const { id: tabId } = await tabs.page(await tabs.resolve(tab));
+export const patchHandlers = (parts: Parts): Handlers<"add_patch" | "patches" | "unpatch"> => ({
+  async add_patch({ tab: _tab, timeoutMs: _timeoutMs, ...rule }, call) {
+    const { tabs, grants, patches } = parts;
+    await tabs.page(call.tabId);
     rule.redirectUrl &&= new URL(rule.redirectUrl).href;
     if (
       rule.redirectUrl &&
@@ -39,17 +49,17 @@ export const patchHandlers: Handlers<"add_patch" | "patches" | "unpatch"> = {
         "Redirect elsewhere, or use `respond`.",
       );
     }
-    return describe(await patches.add(`${grants.browserId}p${randomId(4)}`, tabId, rule, call), context);
+    return describe(await patches.add(`${grants.browserId}p${randomId(4)}`, rule, call), parts);
   },
 
-  async patches(_, __, context) {
-    return { patches: context.patches.all().map((patch) => describe(patch, context)) };
+  async patches() {
+    return { patches: parts.patches.all().map((patch) => describe(patch, parts)) };
   },
 
-  async unpatch({ id }, call, { patches }) {
-    const removed = await patches.remove((patch) =>
+  async unpatch({ id }, call) {
+    const removed = await parts.patches.remove((patch) =>
       id === undefined ? patch.owner === call.agent.id : patch.id === id,
     );
     return { removed: removed.map((patch) => patch.id) };
   },
-};
+});

@@ -1,30 +1,31 @@
 import { PillionError } from "../../../api/contract/errors.ts";
-import type { Handlers } from "../context.ts";
 import { hasTarget } from "../documents/locate.ts";
-import { act } from "../driving/action.ts";
+import type { ActionParts } from "../driving/action.ts";
+import { runAction } from "../driving/run-action.ts";
+import type { Handlers } from "./handler.ts";
 
-export const pointerHandlers: Handlers<"click" | "hover" | "drag" | "scroll"> = {
-  click: (input, call, context) =>
-    act(input, call, context, async (action) => {
+export const pointerHandlers = (parts: ActionParts): Handlers<"click" | "hover" | "drag" | "scroll"> => ({
+  click: (input, call) =>
+    runAction(input, call, parts, async (action) => {
       const { button, count, modifiers = [] } = input;
       const spot = await action.locate(input, "press");
       const expectsTab =
         spot.label.startsWith("link") && (button === "middle" || modifiers.some((key) => key !== "Alt"));
       Object.assign(action, { committed: true, expectsPress: true, expectsTab });
-      await action.hands.click(spot, { button, count, modifiers });
+      await action.input.click(spot, { button, count, modifiers });
       return {};
     }),
 
-  hover: (input, call, context) =>
-    act(input, call, context, async (action) => {
+  hover: (input, call) =>
+    runAction(input, call, parts, async (action) => {
       const spot = await action.locate(input, "pointer");
       action.committed = true;
-      await action.hands.hover(spot);
+      await action.input.hover(spot);
       return {};
     }),
 
-  drag: (input, call, context) =>
-    act(input, call, context, async (action) => {
+  drag: (input, call) =>
+    runAction(input, call, parts, async (action) => {
       const destination = {
         ref: input.toRef,
         selector: input.toSelector,
@@ -37,7 +38,7 @@ export const pointerHandlers: Handlers<"click" | "hover" | "drag" | "scroll"> = 
       const from = await action.locate(input, "press");
       Object.assign(action, { committed: true, expectsPress: true });
       // Where it is going is found again once the drag has begun, since that may move things.
-      const dropped = await action.hands.drag(from, () => action.locate(destination, "sight"));
+      const dropped = await action.input.drag(from, () => action.locate(destination, "sight"));
       if (dropped) return {};
       throw new PillionError(
         "not_interactable",
@@ -46,10 +47,10 @@ export const pointerHandlers: Handlers<"click" | "hover" | "drag" | "scroll"> = 
       );
     }),
 
-  scroll: (input, call, context) =>
-    act(input, call, context, async (action) => {
+  scroll: (input, call) =>
+    runAction(input, call, parts, async (action) => {
       const { pixels, pixelsRight, to } = input;
       const spot = hasTarget(input) ? await action.locate(input, "presence") : undefined;
       return action.ask(spot?.doc ?? (await action.enterTop()), "scroll", { ref: spot?.ref, pixels, pixelsRight, to });
     }),
-};
+});

@@ -3,15 +3,22 @@ import { brief, eventFilter } from "../../../api/contract/event-filter.ts";
 import { pageOf, shorten } from "../../../api/contract/paging.ts";
 import { redact } from "../../rules/redact.ts";
 import { redactPageEvent } from "../../rules/redact-event.ts";
-import type { Handlers } from "../context.ts";
+import type { CapturesPlatform } from "../captures/platform.ts";
 import { DocumentGone } from "../documents/document-port.ts";
+import type { DocumentParts } from "../documents/documents.ts";
+import { topOf } from "../documents/documents.ts";
 import { readFrames } from "../documents/each-frame.ts";
+import type { Handlers } from "./handler.ts";
 
-export const readingHandlers: Handlers<"get_text" | "get_elements" | "get_console"> = {
-  async get_text(input, call, context) {
+interface Parts extends DocumentParts {
+  platform: CapturesPlatform;
+}
+
+export const readingHandlers = (parts: Parts): Handlers<"get_text" | "get_elements" | "get_console"> => ({
+  async get_text(input, call) {
     const { selector, format } = input;
-    const { top, others, omissions } = await readFrames(input, call, context, (address) =>
-      context.documents.read(address, call, (doc) => doc.ask("text", { selector, format }, call)),
+    const { top, others, omissions } = await readFrames(input.frames, call, parts, (address) =>
+      parts.documents.ask(address, "text", { selector, format }, call),
     );
     const framed = others.filter(({ value }) => value.found);
     if (selector !== undefined && !top.found && framed.length === 0) {
@@ -26,14 +33,12 @@ export const readingHandlers: Handlers<"get_text" | "get_elements" | "get_consol
     return { ...pageOf(whole, input), url: redact(top.url), title: redact(top.title), ...omissions };
   },
 
-  async get_elements(input, call, context) {
+  async get_elements(input, call) {
     const { selector, styles, maxChars, frames, offset, limit } = input;
     // Across frames, any one of them may hold the whole page of results.
     const range = frames ? { offset: 0, limit: offset + limit } : { offset, limit };
-    const { top, others, omissions } = await readFrames(input, call, context, (address) =>
-      context.documents.read(address, call, (doc) =>
-        doc.ask("elements", { selector, styles, maxChars, ...range }, call),
-      ),
+    const { top, others, omissions } = await readFrames(input.frames, call, parts, (address) =>
+      parts.documents.ask(address, "elements", { selector, styles, maxChars, ...range }, call),
     );
     const framed = others.flatMap(({ id, value }) => value.elements.map((element) => ({ ...element, frame: id })));
     return {
@@ -43,9 +48,10 @@ export const readingHandlers: Handlers<"get_text" | "get_elements" | "get_consol
     };
   },
 
-  async get_console({ tab, level, match, limit, offset, maxChars }, call, { tabs, grants, platform, documents }) {
-    const tabId = await tabs.resolve(tab);
-    const { lines, coverage } = await documents.read({ tabId, frameId: 0 }, call, async (doc) => {
+  async get_console({ level, match, limit, offset, maxChars }, call) {
+    const { grants, platform, documents } = parts;
+    const { tabId } = call;
+    const { lines, coverage } = await documents.read(topOf(tabId), call, async (doc) => {
       await doc.ask("settle", {}, call);
       return platform
         .readConsole(tabId, call)
@@ -61,4 +67,4 @@ export const readingHandlers: Handlers<"get_text" | "get_elements" | "get_consol
       coverage: withheld > 0 ? `${coverage} ${withheld} lines from sites out of reach are left out.` : coverage,
     };
   },
-};
+});

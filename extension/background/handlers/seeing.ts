@@ -1,70 +1,33 @@
-import { PillionError } from "../../../api/contract/errors.ts";
-import { limits, waits } from "../../../api/contract/limits.ts";
+import { limits } from "../../../api/contract/limits.ts";
 import type { Box } from "../../content/protocol.ts";
 import { changedLines, findLines, pageOfLines } from "../../rules/outline.ts";
-import type { Context, Handlers } from "../context.ts";
-import { DocumentGone } from "../documents/document-port.ts";
-import { hasTarget, locate, pairFrames } from "../documents/locate.ts";
-import type { Call } from "../lifetime/call.ts";
+import type { DocumentParts } from "../documents/documents.ts";
+import { topOf } from "../documents/documents.ts";
+import { hasTarget, locate } from "../documents/locate.ts";
 import { drawRefs } from "../reading/draw-refs.ts";
+import { withFramesMasked } from "../reading/mask-frames.ts";
+import type { ReadingPlatform } from "../reading/platform.ts";
+import type { Snapshots } from "../reading/snapshots.ts";
 import { outlineOf } from "../reading/snapshots.ts";
-import { framesOf } from "../tabs/frames.ts";
+import type { Handlers } from "./handler.ts";
 
 const corner = { x: 0, y: 0 };
 
-/** Takes a picture while the frames that are out of reach are blanked. Gives how many those were. */
-async function masked(
-  tabId: number,
-  call: Call,
-  context: Context,
-  take: () => Promise<string>,
-): Promise<[string, number]> {
-  const { grants, documents } = context;
-  const hiddenNow = async () =>
-    (await framesOf(tabId)).filter(
-      ({ places }) => !grants.reaches(tabId, places) && grants.reaches(tabId, places.slice(0, -1)),
-    );
-  const hidden = grants.rules.blocked.length > 0 ? await hiddenNow() : [];
-  const parents = [...new Set(hidden.map(({ parent }) => parent ?? 0))];
-  const mask = (ms: number): Promise<boolean[]> =>
-    Promise.all(
-      parents.map((frameId) =>
-        documents.read({ tabId, frameId }, call, async (doc) => {
-          if (ms > 0) await pairFrames(doc, call, context);
-          return doc.ask("maskFrames", { ms }, call);
-        }),
-      ),
-    );
-  try {
-    if ((await mask(call.remainingMs + waits.pastDeadlineMs)).includes(false)) {
-      throw new PillionError(
-        "site_not_allowed",
-        "The page holds a blocked site's frame that cannot be masked.",
-        "Use a snapshot instead.",
-      );
-    }
-    const picture = await take();
-    const newcomers =
-      grants.rules.blocked.length > 0
-        ? (await hiddenNow()).filter(({ id }) => !hidden.some((each) => each.id === id))
-        : [];
-    if (newcomers.length > 0) throw new DocumentGone();
-    return [picture, hidden.length];
-  } finally {
-    await mask(0).catch(() => {});
-  }
+interface Parts extends DocumentParts {
+  platform: ReadingPlatform;
+  snapshots: Snapshots;
 }
 
-export const seeingHandlers: Handlers<"get_snapshot" | "get_screenshot" | "get_media"> = {
-  async get_snapshot(input, call, context) {
+export const seeingHandlers = (parts: Parts): Handlers<"get_snapshot" | "get_screenshot" | "get_media"> => ({
+  async get_snapshot(input, call) {
     const { interactive, boxes, find, since, ref, selector } = input;
-    const tabId = await context.tabs.resolve(input.tab);
-    const scope = hasTarget(input) ? await locate(tabId, input, "presence", call, context) : undefined;
+    const { tabId } = call;
+    const scope = hasTarget(input) ? await locate(input, "presence", call, parts) : undefined;
     const start = { tabId, frameId: scope?.doc.frameId ?? 0, scope: scope?.ref, origin: corner };
-    const { text: whole, ...about } = await outlineOf(start, { interactive, boxes }, call, context);
+    const { text: whole, ...about } = await outlineOf(start, { interactive, boxes }, call, parts);
     const view = JSON.stringify([tabId, interactive, boxes, ref, selector]);
-    const before = since === undefined ? undefined : context.snapshots.find(view, since);
-    const version = context.snapshots.keep(view, whole);
+    const before = since === undefined ? undefined : parts.snapshots.find(view, since);
+    const version = parts.snapshots.keep(view, whole);
     const narrow = (outline: string): string => (find ? findLines(outline, find) : outline);
     const changes = before === undefined ? undefined : changedLines(narrow(before), narrow(whole));
     const why =
@@ -81,13 +44,12 @@ export const seeingHandlers: Handlers<"get_snapshot" | "get_screenshot" | "get_m
     };
   },
 
-  async get_screenshot(input, call, context) {
+  async get_screenshot(input, call) {
     const { fullPage, format, maxWidth, labels, x = 0, y = 0, width, height } = input;
-    const { tabs, documents, platform } = context;
-    const tabId = await tabs.resolve(input.tab);
-    return documents.read({ tabId, frameId: 0 }, call, async (doc) => {
-      const element =
-        width === undefined && hasTarget(input) ? await locate(tabId, input, "sight", call, context) : undefined;
+    const { tabs, documents, platform } = parts;
+    const { tabId } = call;
+    return documents.read(topOf(tabId), call, async (doc) => {
+      const element = width === undefined && hasTarget(input) ? await locate(input, "sight", call, parts) : undefined;
       const [page, { active: inFront }] = await Promise.all([
         doc.ask("page", {}, call),
         tabs.get(tabId),
@@ -110,13 +72,13 @@ export const seeingHandlers: Handlers<"get_snapshot" | "get_screenshot" | "get_m
         inFront,
         format,
       };
-      const [picture, hidden] = await masked(tabId, call, context, () => platform.screenshot(tabId, shot, call));
+      const [picture, hidden] = await withFramesMasked(call, parts, () => platform.screenshot(tabId, shot, call));
       // This fails if the page has gone meanwhile, when the picture could be of the next one.
       await doc.ask("veil", { ms: 0 }, call);
       const mimeType = `image/${format}`;
       const outline =
         labels &&
-        (await outlineOf({ tabId, frameId: 0, origin: corner }, { interactive: true, boxes: true }, call, context));
+        (await outlineOf({ tabId, frameId: 0, origin: corner }, { interactive: true, boxes: true }, call, parts));
       const cut = area.width < Math.round(wanted.width) || area.height < Math.round(wanted.height);
       const incomplete = [
         cut &&
@@ -132,14 +94,14 @@ export const seeingHandlers: Handlers<"get_snapshot" | "get_screenshot" | "get_m
     });
   },
 
-  async get_media(input, call, context) {
-    const tabId = await context.tabs.resolve(input.tab);
-    const { doc: found, ref } = await locate(tabId, input, "presence", call, context);
-    return context.documents.read(found, call, async (doc) => {
-      context.grants.check(tabId, [...doc.places, await doc.ask("mediaSource", { ref }, call)]);
+  async get_media(input, call) {
+    const { tabId } = call;
+    const { doc: found, ref } = await locate(input, "presence", call, parts);
+    return parts.documents.read(found, call, async (doc) => {
+      parts.grants.check(tabId, [...doc.places, await doc.ask("mediaSource", { ref }, call)]);
       const { url, ...file } = await doc.ask("media", { ref }, call);
-      context.grants.check(tabId, [...doc.places, url]);
+      parts.grants.check(tabId, [...doc.places, url]);
       return file;
     });
   },
-};
+});

@@ -2,37 +2,46 @@ import { PillionError } from "../../../api/contract/errors.ts";
 import { waits } from "../../../api/contract/limits.ts";
 import { isBlocked, placeRefusal } from "../../rules/reach.ts";
 import { redact } from "../../rules/redact.ts";
-import type { Handlers } from "../context.ts";
+import type { Grants } from "../grants/grants.ts";
 import { hookCount } from "../lifetime/signal.ts";
 import { framesOf } from "../tabs/frames.ts";
 import { loadPage } from "../tabs/page-load.ts";
+import type { TabsPlatform } from "../tabs/platform.ts";
 import { groupTab } from "../tabs/tab-groups.ts";
+import type { Tabs } from "../tabs/tabs.ts";
+import type { Handlers } from "./handler.ts";
 
 type Names =
   "describe" | "quit" | "tabs" | "get_tab" | "update_tab" | "open_tab" | "close_tab" | "reload" | "list_frames";
 
-export const tabHandlers: Handlers<Names> = {
-  async describe(_, __, { grants }) {
+interface Parts {
+  grants: Grants;
+  tabs: Tabs;
+  platform: TabsPlatform;
+}
+
+export const tabHandlers = ({ grants, tabs, platform }: Parts): Handlers<Names> => ({
+  async describe() {
     return { level: grants.settings.level, reach: grants.settings.reach, listeners: hookCount() };
   },
 
-  async quit(_, __, { grants }) {
+  async quit() {
     if (!grants.settings.launch) throw new PillionError("denied", "This browser is the user's own.", "Leave it open.");
     for (const { id = -1 } of await chrome.windows.getAll()) void chrome.windows.remove(id);
     return {};
   },
 
-  async tabs(_, __, { tabs }) {
+  async tabs() {
     const [all, front] = await Promise.all([tabs.all(), tabs.front()]);
     const inReach = all.filter((tab) => tabs.inReach(tab));
     return { tabs: inReach.map((tab) => tabs.describe(tab, front)), hidden: all.length - inReach.length };
   },
 
-  async get_tab({ tab }, _, { tabs }) {
-    return tabs.describe(await tabs.get(await tabs.resolve(tab)), await tabs.front());
+  async get_tab(_, call) {
+    return tabs.describe(await tabs.get(call.tabId), await tabs.front());
   },
 
-  async open_tab({ url: typed, active }, call, { tabs, grants }) {
+  async open_tab({ url: typed, active }, call) {
     const url = new URL(typed).href;
     const refused = placeRefusal([url], grants.rules);
     if (refused) throw refused;
@@ -42,6 +51,7 @@ export const tabHandlers: Handlers<Names> = {
     const create = async (): Promise<number> => {
       tabId = (await chrome.tabs.create({ url, active })).id as number;
       await Promise.all([grants.share(tabId), groupTab(tabId, call.agent.name)]);
+      call.tabId = tabId;
       call.place = { tab: tabs.idOf(tabId) };
       call.waitingFor = { what: "The page did not finish loading", hint: `It is open as tab ${tabs.idOf(tabId)}.` };
       return tabId;
@@ -66,8 +76,8 @@ export const tabHandlers: Handlers<Names> = {
     return tabs.describe(await tabs.get(tabId), await tabs.front());
   },
 
-  async update_tab({ tab, active, width, height }, call, { tabs }) {
-    const { id, windowId } = await tabs.get(await tabs.resolve(tab));
+  async update_tab({ active, width, height }, call) {
+    const { id, windowId } = await tabs.get(call.tabId);
     if (active)
       await Promise.all([chrome.tabs.update(id, { active }), chrome.windows.update(windowId, { focused: true })]);
     let window = await chrome.windows.get(windowId);
@@ -86,8 +96,8 @@ export const tabHandlers: Handlers<Names> = {
     };
   },
 
-  async close_tab({ tab }, call, { tabs }) {
-    const { id } = await tabs.get(await tabs.resolve(tab));
+  async close_tab(_, call) {
+    const { id } = await tabs.get(call.tabId);
     call.waitingFor = { what: "The tab did not close", hint: "Its page may be asking the user whether to leave." };
     await chrome.tabs.remove(id);
     if (await tabs.find(id))
@@ -95,16 +105,16 @@ export const tabHandlers: Handlers<Names> = {
     return { closed: tabs.idOf(id) };
   },
 
-  async reload({ tab }, call, { tabs, platform }) {
-    const { id, url } = await tabs.get(await tabs.resolve(tab));
+  async reload(_, call) {
+    const { id, url } = await tabs.get(call.tabId);
     if (url === "about:blank") return {};
     call.waitingFor = { what: "The page did not finish loading", hint: "Raise `timeoutMs`." };
     await loadPage(call, () => platform.reload(id, true).then(() => id));
     return {};
   },
 
-  async list_frames({ tab }, _, { tabs, grants }) {
-    const { id: tabId } = await tabs.page(await tabs.resolve(tab));
+  async list_frames(_, call) {
+    const { id: tabId } = await tabs.page(call.tabId);
     const all = await framesOf(tabId);
     if (all[0]) grants.check(tabId, all[0].places);
     const frames = all
@@ -112,4 +122,4 @@ export const tabHandlers: Handlers<Names> = {
       .map(({ id, url, parent }) => ({ id, url: redact(url), parent }));
     return { frames, total: frames.length, hidden: all.length - frames.length };
   },
-};
+});

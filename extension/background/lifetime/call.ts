@@ -1,3 +1,4 @@
+import { atMost, pause } from "../../../api/contract/at-most.ts";
 import { PillionError } from "../../../api/contract/errors.ts";
 import { limits } from "../../../api/contract/limits.ts";
 import type { Agent, Place } from "../../../api/contract/link/messages.ts";
@@ -5,6 +6,8 @@ import type { Agent, Place } from "../../../api/contract/link/messages.ts";
 /** One call's deadline, and its end when the link drops or the user says stop. */
 export class Call {
   readonly deadline: number;
+  /** The browser's own number for the tab that it names, or -1. */
+  tabId = -1;
   /** The tab that it names, and that tab's site if it is in reach. */
   place: Place | undefined;
   /** What the caller is told if time runs out now. Each step that can wait keeps it true. */
@@ -26,6 +29,13 @@ export class Call {
     this.ended.catch(() => {});
   }
 
+  /** Runs work that no agent is waiting for, under a deadline of its own. If it fails, nothing comes of it. */
+  static async inBackground(ms: number, work: (call: Call) => Promise<unknown>): Promise<void> {
+    const call = new Call(ms);
+    await call.within(work(call)).catch(() => {});
+    call.finish();
+  }
+
   get signal(): AbortSignal {
     return this.controller.signal;
   }
@@ -44,19 +54,13 @@ export class Call {
   }
 
   /** Waits for `work` for at most `ms`, and gives undefined if it took longer. */
-  async atMost<T>(ms: number, work: Promise<T>): Promise<T | undefined> {
-    const { promise: late, resolve } = Promise.withResolvers<undefined>();
-    const timer = setTimeout(resolve, ms);
-    try {
-      return await Promise.race([work, late, this.ended]);
-    } finally {
-      clearTimeout(timer);
-    }
+  atMost<T>(ms: number, work: Promise<T>): Promise<T | undefined> {
+    return atMost(ms, this.within(work));
   }
 
   /** The gap between two looks at a condition that has no event. */
   async pause(ms: number = limits.pollMs): Promise<void> {
-    await this.within(new Promise((resolve) => setTimeout(resolve, ms)));
+    await this.within(pause(ms));
   }
 
   /** Runs `release` when the call is over, however it ends. */

@@ -3,7 +3,7 @@ import type { Handshake, Hello, Refusal, Welcome } from "../../../api/contract/l
 import { prover, randomSecret } from "../../../api/contract/link/proof.ts";
 import { linkVersion } from "../../../api/contract/version.ts";
 import { openLongPoll } from "./long-poll.ts";
-import { openSocket, type Wire } from "./socket.ts";
+import { type Channel, openSocket } from "./socket.ts";
 
 export interface Credential {
   kind: Hello["secret"];
@@ -15,7 +15,7 @@ export interface Credential {
 export type Problem = Exclude<Refusal, "version"> | "no_bridge" | "not_a_bridge" | "update_extension" | "update_bridge";
 
 export interface Connection {
-  wire: Wire;
+  channel: Channel;
   welcome: Welcome;
 }
 
@@ -30,38 +30,38 @@ export async function connect(port: number, credential: Credential, name: string
     signal: AbortSignal.timeout(limits.proofMs),
   } as const;
   if (!(await fetch(`http://${address}/health`, probe).catch(() => undefined))) return "no_bridge";
-  const wire = (await openSocket(address).catch(() => undefined)) ?? (await openLongPoll(address));
-  if (!wire) return "not_a_bridge";
-  const timer = setTimeout(wire.close, limits.proofMs);
-  const outcome = await shakeHands(wire, address, credential, name).catch((): Problem => "not_a_bridge");
+  const channel = (await openSocket(address).catch(() => undefined)) ?? (await openLongPoll(address));
+  if (!channel) return "not_a_bridge";
+  const timer = setTimeout(channel.close, limits.proofMs);
+  const outcome = await handshake(channel, address, credential, name).catch((): Problem => "not_a_bridge");
   clearTimeout(timer);
-  if (typeof outcome !== "string") return { wire, welcome: outcome };
-  wire.close();
+  if (typeof outcome !== "string") return { channel, welcome: outcome };
+  channel.close();
   return outcome;
 }
 
-async function shakeHands(
-  wire: Wire,
+async function handshake(
+  channel: Channel,
   address: string,
   credential: Credential,
   name: string,
 ): Promise<Welcome | Problem> {
   const exchange = async (message: object): Promise<Handshake> => {
     const answer = new Promise<string>((resolve) => {
-      wire.onMessage = resolve;
+      channel.onMessage = resolve;
     });
-    wire.send(JSON.stringify(message));
-    return JSON.parse((await Promise.race([answer, wire.closed])) ?? "");
+    channel.send(JSON.stringify(message));
+    return JSON.parse((await Promise.race([answer, channel.closed])) ?? "");
   };
   const { kind, secret, pairing } = credential;
   const browserNonce = randomSecret();
   const hello: Hello = { type: "hello", link: linkVersion, nonce: browserNonce, secret: kind, pairing, name };
   const challenge = await exchange(hello);
   if (challenge.type !== "challenge" || !/^[0-9a-f]{64}$/.test(challenge.nonce)) return problemIn(challenge);
-  const meeting = await prover({ secret, browserNonce, bridgeNonce: challenge.nonce, address });
-  const answer = await exchange({ type: "proof", proof: await meeting.prove("browser") });
-  if (answer.type !== "welcome" || !(await meeting.verify("bridge", answer.proof))) return problemIn(answer);
-  return (await meeting.unseal(answer.sealed)) as Welcome;
+  const proofs = await prover({ secret, browserNonce, bridgeNonce: challenge.nonce, address });
+  const answer = await exchange({ type: "proof", proof: await proofs.prove("browser") });
+  if (answer.type !== "welcome" || !(await proofs.verify("bridge", answer.proof))) return problemIn(answer);
+  return (await proofs.unseal(answer.sealed)) as Welcome;
 }
 
 function problemIn(message: Handshake): Problem {

@@ -2,23 +2,27 @@ import { limits, waits } from "../../../api/contract/limits.ts";
 import type { FromBridge, FromBrowser, Overview, Ready, Welcome } from "../../../api/contract/link/messages.ts";
 import { split } from "../../../api/contract/link/parts.ts";
 import type { FromWallet } from "../../../api/contract/link/wallet.ts";
-import type { Uplink } from "../captures/outbox.ts";
 import type { Grants } from "../grants/grants.ts";
 import { Signal } from "../lifetime/signal.ts";
 import { type Connection, type Credential, connect, type Problem } from "./handshake.ts";
-import type { Wire } from "./socket.ts";
+import type { Channel } from "./socket.ts";
 
-export interface Introduction {
-  name: string;
-  ready(): Ready;
+/** Where a capture's news goes. */
+export interface Uplink {
+  send(message: FromBrowser): void;
+  /** Bytes sent that the bridge has not yet taken. */
+  backlog(): number;
 }
+
+/** What the browser says of itself when it connects. */
+export type Introduction = Omit<Ready, "type"> & { name: string };
 
 /** Keeps a proven connection to the bridge while the switch is on, and none while it is off. */
 export class Link implements Uplink {
   readonly changed = new Signal();
   readonly called = new Signal<[call: Extract<FromBridge, { type: "call" }>, reply: (answer: FromBrowser) => void]>();
   /** Whether the bridge has other browsers too. */
-  readonly company = new Signal<[others: boolean]>();
+  readonly othersConnected = new Signal<[others: boolean]>();
   readonly cancelled = new Signal<[id: number]>();
   /** The bridge's tokens and activity, which it sends while a popup is open. */
   overview: Overview = { tokens: [], activity: [] };
@@ -28,26 +32,26 @@ export class Link implements Uplink {
   /** This session's token, while connected. It is never stored. */
   token: string | undefined;
   problem: Problem | undefined;
-  private wire: Wire | undefined;
+  private channel: Channel | undefined;
   /** Raised to make every attempt under way give up. */
   private attempt = 0;
   private timer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
     private readonly grants: Grants,
-    private readonly introduction: Introduction,
+    private readonly introduce: () => Introduction,
   ) {}
 
   get connected(): boolean {
-    return this.wire !== undefined;
+    return this.channel !== undefined;
   }
 
   send(message: FromBrowser | Ready): void {
-    for (const part of split(JSON.stringify(message))) this.wire?.send(part);
+    for (const part of split(JSON.stringify(message))) this.channel?.send(part);
   }
 
   backlog(): number {
-    return this.wire?.backlog() ?? 0;
+    return this.channel?.backlog() ?? 0;
   }
 
   /** Drops any connection, and dials again if the switch is on. */
@@ -61,13 +65,13 @@ export class Link implements Uplink {
 
   /** Gives the problem, or nothing once paired. A failed attempt leaves an earlier pairing as it was. */
   async pair(port: number, credential: Credential): Promise<Problem | undefined> {
-    const meeting = await connect(port, credential, this.introduction.name);
-    if (typeof meeting === "string") return meeting;
+    const connection = await connect(port, credential, this.introduce().name);
+    if (typeof connection === "string") return connection;
     try {
-      await this.grants.update({ port, pairing: meeting.welcome.pairing, on: true });
+      await this.grants.update({ port, pairing: connection.welcome.pairing, on: true });
     } finally {
       this.hangUp();
-      this.serve(meeting);
+      this.serve(connection);
     }
     return undefined;
   }
@@ -85,51 +89,52 @@ export class Link implements Uplink {
     const { on, pairing, port } = this.grants.settings;
     if (!on || !pairing) return;
     const attempt = this.attempt;
-    const meeting = await connect(
+    const connection = await connect(
       port,
       { kind: "pairing", secret: pairing.key, pairing: pairing.id },
-      this.introduction.name,
+      this.introduce().name,
     );
     if (attempt !== this.attempt) {
-      if (typeof meeting !== "string") meeting.wire.close();
-    } else if (typeof meeting === "string") {
-      this.problem = meeting;
+      if (typeof connection !== "string") connection.channel.close();
+    } else if (typeof connection === "string") {
+      this.problem = connection;
       this.changed.emit();
-      this.timer = setTimeout(() => this.dial(), meeting === "no_bridge" ? waits.redialMs : waits.refusedRedialMs);
-    } else this.serve(meeting);
+      this.timer = setTimeout(() => this.dial(), connection === "no_bridge" ? waits.redialMs : waits.refusedRedialMs);
+    } else this.serve(connection);
   }
 
-  private serve({ wire, welcome }: Connection): void {
-    this.wire = wire;
+  private serve({ channel, welcome }: Connection): void {
+    this.channel = channel;
     this.token = welcome.token;
     this.problem = undefined;
     this.grants.setBridgeHosts(welcome.hosts);
     let heard = true;
     const heartbeat = setInterval(() => {
-      if (!heard) return wire.close();
+      if (!heard) return channel.close();
       heard = false;
       this.send({ type: "ping" });
     }, limits.heartbeatMs);
-    wire.onMessage = (text) => {
+    channel.onMessage = (text) => {
       heard = true;
       const message: FromBridge = JSON.parse(text);
       // Call numbers start again on each connection, so a late answer must not go to the next one.
-      if (message.type === "call") this.called.emit(message, (answer) => this.wire === wire && this.send(answer));
+      if (message.type === "call") this.called.emit(message, (answer) => this.channel === channel && this.send(answer));
       else if (message.type === "wallet") this.wallet.emit(message.message);
       else if (message.type === "cancel") this.cancelled.emit(message.id);
       else if (message.type === "overview") {
         this.overview = message;
         this.changed.emit();
-      } else if (message.type === "company") this.company.emit(message.others);
+      } else if (message.type === "company") this.othersConnected.emit(message.others);
       else if (message.type === "revoked") void this.unpair();
     };
-    void wire.closed.then(() => {
+    void channel.closed.then(() => {
       clearInterval(heartbeat);
-      if (this.wire !== wire) return;
+      if (this.channel !== channel) return;
       this.hangUp();
       this.timer = setTimeout(() => this.dial(), waits.redialMs / 4);
     });
-    this.send(this.introduction.ready());
+    const { name: _, ...ready } = this.introduce();
+    this.send({ type: "ready", ...ready });
     this.welcomed.emit(welcome);
     this.changed.emit();
   }
@@ -137,12 +142,12 @@ export class Link implements Uplink {
   private hangUp(): void {
     this.attempt++;
     clearTimeout(this.timer);
-    const { wire } = this;
-    if (!wire) return;
-    this.wire = undefined;
+    const { channel } = this;
+    if (!channel) return;
+    this.channel = undefined;
     this.token = undefined;
     this.overview = { tokens: [], activity: [] };
-    wire.close();
+    channel.close();
     this.dropped.emit();
     this.changed.emit();
   }

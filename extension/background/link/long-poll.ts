@@ -1,8 +1,9 @@
+import { atMost } from "../../../api/contract/at-most.ts";
 import { limits } from "../../../api/contract/limits.ts";
-import type { Wire } from "./socket.ts";
+import type { Channel } from "./socket.ts";
 
 /** The same connection over plain requests. They are all POSTs, since an extension's GET carries no Origin. */
-export async function openLongPoll(address: string): Promise<Wire | undefined> {
+export async function openLongPoll(address: string): Promise<Channel | undefined> {
   const connection = new AbortController();
   const closed = Promise.withResolvers<void>();
   let id = "";
@@ -39,28 +40,26 @@ export async function openLongPoll(address: string): Promise<Wire | undefined> {
     }
     sending = undefined;
   };
-  const wire: Wire = {
+  const channel: Channel = {
     send(text) {
       if (!open) return;
       outbox.push(text);
       backlog += text.length;
-      sending ??= drain().catch(wire.close);
+      sending ??= drain().catch(channel.close);
     },
     backlog: () => backlog,
     close() {
       open = false;
       closed.resolve();
       // What was said last, such as why the link is closing, still goes out. Ending the poll then tells the bridge.
-      void Promise.race([sending, new Promise((resolve) => setTimeout(resolve, limits.proofMs))]).then(() =>
-        connection.abort(),
-      );
+      void atMost(limits.proofMs, Promise.resolve(sending)).then(() => connection.abort());
     },
     onMessage() {},
     closed: closed.promise,
   };
   const poll = async (): Promise<void> => {
-    for (;;) for (const text of await post<string[]>("poll", {})) if (open) wire.onMessage(text);
+    for (;;) for (const text of await post<string[]>("poll", {})) if (open) channel.onMessage(text);
   };
-  poll().catch(wire.close);
-  return wire;
+  poll().catch(channel.close);
+  return channel;
 }

@@ -1,7 +1,7 @@
 import { limits } from "../../../api/contract/limits.ts";
 
 /** A connection to whatever holds the bridge's port. */
-export interface Wire {
+export interface Channel {
   send(text: string): void;
   backlog(): number;
   close(): void;
@@ -11,10 +11,10 @@ export interface Wire {
 }
 
 /** Gives nothing if no WebSocket would open. Firefox throws when a policy forbids one. */
-export async function openSocket(address: string): Promise<Wire | undefined> {
+export async function openSocket(address: string): Promise<Channel | undefined> {
   const socket = new WebSocket(`ws://${address}/v1/link`);
   const closed = Promise.withResolvers<void>();
-  const wire: Wire = {
+  const channel: Channel = {
     send: (text) => socket.readyState === WebSocket.OPEN && socket.send(text),
     backlog: () => socket.bufferedAmount,
     close() {
@@ -25,11 +25,11 @@ export async function openSocket(address: string): Promise<Wire | undefined> {
     onMessage() {},
     closed: closed.promise,
   };
-  socket.onmessage = ({ data }) => wire.onMessage(data);
+  socket.onmessage = ({ data }) => channel.onMessage(data);
   socket.onclose = () => closed.resolve();
-  const timer = setTimeout(wire.close, limits.proofMs);
-  return new Promise<Wire | undefined>((resolve) => {
-    socket.onopen = () => resolve(wire);
+  const timer = setTimeout(channel.close, limits.proofMs);
+  return new Promise<Channel | undefined>((resolve) => {
+    socket.onopen = () => resolve(channel);
     void closed.promise.then(() => resolve(undefined));
   }).finally(() => clearTimeout(timer));
 }

@@ -1,5 +1,5 @@
 import { utf8Bytes } from "../../rules/bytes.ts";
-import type { Patch } from "./patches.ts";
+import type { Patch } from "./platform.ts";
 
 const remembered = 10_000;
 

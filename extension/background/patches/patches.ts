@@ -1,47 +1,15 @@
+import { atMost } from "../../../api/contract/at-most.ts";
 import { PillionError } from "../../../api/contract/errors.ts";
 import { limits } from "../../../api/contract/limits.ts";
 import { asInUrl, matcher } from "../../../api/contract/matching.ts";
 import type { PatchRule } from "../../../api/contract/operations/patches.ts";
+import type { PopupState } from "../../popup/protocol.ts";
 import type { Grants } from "../grants/grants.ts";
 import type { Call } from "../lifetime/call.ts";
-import { releaseAll, Signal } from "../lifetime/signal.ts";
-import type { Interception, Platform, SeenRequest } from "../platform.ts";
+import { Signal } from "../lifetime/signal.ts";
+import type { Link } from "../link/link.ts";
 import type { Tabs } from "../tabs/tabs.ts";
-
-export interface Patch {
-  id: string;
-  tabId: number;
-  owner: string;
-  rule: PatchRule;
-  matches(url: string): boolean;
-  hits: number;
-  missed: number;
-  /** Requests that are on their way to becoming one or the other. */
-  claimed: number;
-  /** Why requests were missed. */
-  notes: Set<string>;
-}
-
-export type Candidate = Pick<SeenRequest, "url" | "method" | "places">;
-
-/** A request that a patch has taken on. The first of `hit` and `miss` counts. */
-export interface Claim {
-  patch: Patch;
-  hit(): void;
-  miss(why?: string): void;
-  /** Waits out the patch's delay. Gives false if the patch was removed meanwhile. */
-  delay(): Promise<boolean>;
-}
-
-/** One tab's patches, as the platform that applies them sees them. */
-export interface TabPatches {
-  rules(): PatchRule[];
-  /** The patch for this request. `redirected` says that a patch has sent it here, so that none may do so again. */
-  find(request: Candidate, redirected: boolean): Patch | undefined;
-  claim(patch: Patch, request: Candidate): Claim;
-  /** Says something of every patch, in its listing. */
-  note(text: string): void;
-}
+import type { Candidate, Claim, Interception, Patch, PatchesPlatform, TabPatches } from "./platform.ts";
 
 export class Patches {
   readonly changed = new Signal();
@@ -51,10 +19,12 @@ export class Patches {
   private readonly queues = new Map<number, Promise<unknown>>();
 
   constructor(
-    private readonly platform: Platform,
+    private readonly platform: PatchesPlatform,
     private readonly grants: Grants,
     tabs: Tabs,
+    link: Link,
   ) {
+    link.dropped.on(() => void this.remove(() => true));
     tabs.closed.on((tabId) => void this.remove((patch) => patch.tabId === tabId));
     grants.changed.on(
       () => void this.remove(({ tabId }) => grants.settings.level !== "control" || !grants.covers(tabId)),
@@ -65,7 +35,16 @@ export class Patches {
     return this.list;
   }
 
-  async add(id: string, tabId: number, rule: PatchRule, call: Call): Promise<Patch> {
+  popupRows(titleOf: (tabId: number) => string): PopupState["patches"] {
+    return this.list.map(({ id, tabId, rule }) => ({
+      id,
+      title: titleOf(tabId),
+      what: `${rule.action} ${rule.match}`,
+    }));
+  }
+
+  async add(id: string, rule: PatchRule, call: Call): Promise<Patch> {
+    const { tabId } = call;
     if (this.list.length >= limits.patches)
       throw new PillionError("too_large", `There are ${limits.patches} patches already.`, "Remove some.");
     call.signal.throwIfAborted();
@@ -158,10 +137,9 @@ export class Patches {
       miss: (why) => void (settle("missed") && why && patch.notes.add(why)),
       delay: async () => {
         if (!patch.rule.delayMs) return true;
-        const { promise, resolve } = Promise.withResolvers<boolean>();
-        const timer = setTimeout(resolve, patch.rule.delayMs, true);
-        const release = this.changed.on(() => this.list.includes(patch) || resolve(false));
-        return promise.finally(releaseAll(release, () => clearTimeout(timer)));
+        const { promise: removed, resolve } = Promise.withResolvers<true>();
+        const release = this.changed.on(() => this.list.includes(patch) || resolve(true));
+        return !(await atMost(patch.rule.delayMs, removed).finally(release));
       },
     };
   }

@@ -1,21 +1,49 @@
 import type { WalletRequest } from "../../../api/contract/operations/wallet.ts";
 import type { AccessRequest } from "../../popup/protocol.ts";
+import type { Recorders } from "../captures/recorders.ts";
+import type { AccessRequests } from "../grants/access-requests.ts";
+import type { Grants } from "../grants/grants.ts";
 import type { Settings } from "../grants/settings.ts";
-import type { Platform } from "../platform.ts";
+import type { Link } from "../link/link.ts";
+import type { WalletPages } from "../wallet/pages.ts";
+import type { Badge, PopupPlatform } from "./platform.ts";
 
-type Badge = Parameters<Platform["showBadge"]>[0];
+interface Parts {
+  platform: PopupPlatform;
+  grants: Grants;
+  link: Link;
+  recorders: Recorders;
+  accessRequests: AccessRequests;
+  wallet: WalletPages;
+}
 
-export function badgeFor(
+/** Keeps the toolbar button's badge true. */
+export function keepBadge({ platform, grants, link, recorders, accessRequests, wallet }: Parts): void {
+  const show = (): void =>
+    platform.showBadge(
+      badgeFor(
+        grants.settings,
+        link.connected,
+        recorders.all().length > 0,
+        accessRequests.popupRows(),
+        wallet.popupRows(),
+      ),
+    );
+  for (const part of [grants, link, recorders, accessRequests, wallet]) part.changed.on(show);
+  show();
+}
+
+function badgeFor(
   { on, pairing, level }: Settings,
   connected: boolean,
   recording: boolean,
   [question]: AccessRequest[],
-  signings: WalletRequest[],
+  [signing]: WalletRequest[],
 ): Badge {
   if (!pairing) return { text: "", color: "#6b7280", title: "pillion: not paired" };
   if (!on) return { text: "", color: "#6b7280", title: "pillion: off" };
   if (!connected) return { text: "…", color: "#6b7280", title: "pillion: on, and waiting for the bridge" };
-  const signing = signings.find(({ state }) => state === "waiting");
+
   if (signing) return { text: "?", color: "#1d4ed8", title: `pillion: ${signing.origin} asks for a signature` };
   if (question)
     return {

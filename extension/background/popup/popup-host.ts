@@ -1,29 +1,38 @@
-import { type Failure, messageOf, PillionError } from "../../../api/contract/errors.ts";
+import { messageOf, PillionError } from "../../../api/contract/errors.ts";
 import { limits } from "../../../api/contract/limits.ts";
 import { hostOf, parseSite } from "../../../api/contract/sites.ts";
-import type { Command, FromPopup, PopupState, Refused, ToPopup } from "../../popup/protocol.ts";
+import type { Command, FromPopup, PopupState, ToPopup } from "../../popup/protocol.ts";
 import { isBlocked, isWebPage, siteOf } from "../../rules/reach.ts";
-import type { Context } from "../context.ts";
-import { listen, releaseAll, Signal } from "../lifetime/signal.ts";
+import type { Recorders } from "../captures/recorders.ts";
+import type { AccessRequests } from "../grants/access-requests.ts";
+import type { Grants } from "../grants/grants.ts";
+import { listen, releaseAll } from "../lifetime/signal.ts";
 import { explain } from "../link/explain.ts";
 import type { Link } from "../link/link.ts";
-import type { Tab } from "../tabs/tabs.ts";
+import type { Patches } from "../patches/patches.ts";
+import type { Tab, Tabs } from "../tabs/tabs.ts";
+import type { WalletPages } from "../wallet/pages.ts";
+import type { Refusals } from "./refusals.ts";
 
-const refusalsKept = 3;
+interface Parts {
+  grants: Grants;
+  link: Link;
+  tabs: Tabs;
+  recorders: Recorders;
+  patches: Patches;
+  accessRequests: AccessRequests;
+  wallet: WalletPages;
+  refusals: Refusals;
+}
 
 /** The background's side of the popup: the one place where grants widen. */
 export class PopupHost {
-  private readonly changed = new Signal();
-  private refusals: Refused[] = [];
   private asking = false;
   private popups = 0;
   private bridgeKnowsOpen = false;
 
-  constructor(
-    private readonly context: Context,
-    private readonly link: Link,
-  ) {
-    link.changed.on(() => this.tellBridge());
+  constructor(private readonly parts: Parts) {
+    parts.link.changed.on(() => this.tellBridge());
   }
 
   accept(port: chrome.runtime.Port): void {
@@ -39,19 +48,11 @@ export class PopupHost {
       });
     };
     const refresh = (): void => push();
-    const { grants, recorders, questions, patches, wallet } = this.context;
+    const { grants, link, recorders, accessRequests, patches, wallet, refusals } = this.parts;
     this.popups++;
     this.tellBridge();
     const release = releaseAll(
-      ...[
-        grants.changed,
-        recorders.changed,
-        questions.changed,
-        patches.changed,
-        wallet.changed,
-        this.link.changed,
-        this.changed,
-      ].map((signal) => signal.on(refresh)),
+      ...[grants, link, recorders, accessRequests, patches, wallet, refusals].map(({ changed }) => changed.on(refresh)),
       listen(chrome.tabs.onUpdated, refresh),
       listen(chrome.tabs.onActivated, refresh),
     );
@@ -74,30 +75,23 @@ export class PopupHost {
     refresh();
   }
 
-  noteRefusal(action: string, { code }: Failure, url: string | undefined): void {
-    const site = url === undefined ? undefined : siteOf(url)?.origin;
-    const others = this.refusals.filter((old) => old.action !== action || old.code !== code || old.site !== site);
-    this.refusals = [{ action, code, site, at: Date.now() }, ...others].slice(0, refusalsKept);
-    this.changed.emit();
-  }
-
   async setSwitch(on: boolean): Promise<void> {
-    const { grants, recorders } = this.context;
+    const { grants, recorders } = this.parts;
     if (!grants.settings.pairing || on === grants.settings.on) return;
     if (!on) recorders.stopAll("switched_off");
     const saved = grants.update({ on });
-    this.link.restart(on ? undefined : "switched_off");
+    this.parts.link.restart(on ? undefined : "switched_off");
     await saved;
   }
 
   private tellBridge(): void {
-    const open = this.popups > 0 && this.link.connected;
-    if (open !== this.bridgeKnowsOpen) this.link.send({ type: "popup", open });
+    const open = this.popups > 0 && this.parts.link.connected;
+    if (open !== this.bridgeKnowsOpen) this.parts.link.send({ type: "popup", open });
     this.bridgeKnowsOpen = open;
   }
 
   private async answer({ id, yes, tab, origin }: Extract<Command, { do: "answer" }>): Promise<void> {
-    const { want, site = "" } = this.context.questions.find(id) ?? {};
+    const { want, site = "" } = this.parts.accessRequests.find(id) ?? {};
     if (!want) throw new Error("The agent has stopped waiting for that.");
     const grant = {
       tab: { do: "share", tab, origin },
@@ -105,15 +99,15 @@ export class PopupHost {
       control: { do: "level", level: "control" },
     } as const;
     if (yes) await this.run(grant[want]);
-    this.context.questions.answer(id, { yes, tabId: want === "tab" ? tab : undefined });
+    this.parts.accessRequests.answer(id, { yes, tabId: want === "tab" ? tab : undefined });
   }
 
   private async run(command: Command): Promise<void> {
-    const { grants, tabs, recorders } = this.context;
+    const { grants, tabs, recorders } = this.parts;
     const { allowed, blocked } = grants.settings;
     switch (command.do) {
       case "pair": {
-        const problem = await this.link.pair(checkedPort(command.port), {
+        const problem = await this.parts.link.pair(checkedPort(command.port), {
           kind: "token",
           secret: pastedToken(command.token),
         });
@@ -122,11 +116,11 @@ export class PopupHost {
         return;
       }
       case "unpair":
-        this.refusals = [];
-        return this.link.unpair();
+        this.parts.refusals.clear();
+        return this.parts.link.unpair();
       case "port":
         await grants.update({ port: checkedPort(command.port) });
-        return this.link.restart();
+        return this.parts.link.restart();
       case "switch":
         return this.setSwitch(command.on);
       case "level":
@@ -160,21 +154,22 @@ export class PopupHost {
       case "answer":
         return this.answer(command);
       case "sign":
-        return this.context.wallet.decide(command.id, command.approve);
+        return this.parts.wallet.decide(command.id, command.approve);
       case "revoke":
-        return this.link.send({ type: "revoke_token", id: command.id });
+        return this.parts.link.send({ type: "revoke_token", id: command.id });
       case "unpatch":
-        return void (await this.context.patches.remove(({ id }) => id === command.id));
+        return void (await this.parts.patches.remove(({ id }) => id === command.id));
       case "dismiss":
-        this.refusals = [];
+        this.parts.refusals.clear();
     }
   }
 
   private async state(): Promise<PopupState> {
-    const { grants, tabs, recorders } = this.context;
+    const { grants, tabs, recorders, refusals, accessRequests, patches, wallet } = this.parts;
     const [all, front] = await Promise.all([tabs.all(), tabs.front()]);
     const { pairing, port, on, level, reach, allowed, blocked } = grants.settings;
-    const { connected, problem, token } = this.link;
+    const { connected, problem, token } = this.parts.link;
+    const titleOf = (tabId: number): string => all.find(({ id }) => id === tabId)?.title ?? "";
     const show = (tab: Tab) => ({
       id: tab.id,
       title: tab.title || tab.url,
@@ -191,22 +186,13 @@ export class PopupHost {
       front: front && show(front),
       tabsInReach: all.filter((tab) => tabs.inReach(tab)).length,
       shared: all.filter(({ id }) => grants.shared.has(id)).map(show),
-      captures: recorders.all().map(({ order, tabId, paused }) => ({
-        id: order.capture,
-        title: all.find(({ id }) => id === tabId)?.title ?? "",
-        paused,
-        secrets: order.secrets,
-      })),
-      refusals: this.refusals,
-      questions: this.context.questions.all(),
-      patches: this.context.patches.all().map(({ id, tabId, rule }) => ({
-        id,
-        title: all.find((tab) => tab.id === tabId)?.title ?? "",
-        what: `${rule.action} ${rule.match}`,
-      })),
-      walletRequests: this.context.wallet.requests.filter(({ state }) => state === "waiting"),
-      tokens: this.link.overview.tokens,
-      activity: this.link.overview.activity,
+      captures: recorders.popupRows(titleOf),
+      refusals: refusals.popupRows(),
+      questions: accessRequests.popupRows(),
+      patches: patches.popupRows(titleOf),
+      walletRequests: wallet.popupRows(),
+      tokens: this.parts.link.overview.tokens,
+      activity: this.parts.link.overview.activity,
     };
   }
 }

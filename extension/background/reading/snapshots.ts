@@ -2,9 +2,10 @@ import { toFailure } from "../../../api/contract/errors.ts";
 import type { Omissions } from "../../../api/contract/operations/reading.ts";
 import type { Point } from "../../content/protocol.ts";
 import { redact } from "../../rules/redact.ts";
-import type { Context } from "../context.ts";
+import type { DocumentParts } from "../documents/documents.ts";
 import { pairFrames } from "../documents/locate.ts";
 import type { Call } from "../lifetime/call.ts";
+import type { Link } from "../link/link.ts";
 import { framesOf } from "../tabs/frames.ts";
 
 export interface OutlineOptions {
@@ -23,10 +24,10 @@ export async function outlineOf(
   { tabId, frameId, scope, origin }: { tabId: number; frameId: number; scope?: string | undefined; origin: Point },
   options: OutlineOptions,
   call: Call,
-  context: Context,
+  parts: DocumentParts,
 ): Promise<Outline> {
-  const own = await context.documents.read({ tabId, frameId }, call, async (doc) => {
-    if ((await framesOf(tabId)).some(({ parent }) => parent === frameId)) await pairFrames(doc, call, context);
+  const own = await parts.documents.read({ tabId, frameId }, call, async (doc) => {
+    if ((await framesOf(tabId)).some(({ parent }) => parent === frameId)) await pairFrames(doc, call, parts);
     return doc.ask("snapshot", { scope, origin, ...options }, call);
   });
   const outline: Outline = {
@@ -43,7 +44,7 @@ export async function outlineOf(
       const indent = `\n${" ".repeat(line.length - line.trimStart().length + 2)}`;
       try {
         const child =
-          id === undefined ? undefined : await outlineOf({ tabId, frameId: id, origin: inner }, options, call, context);
+          id === undefined ? undefined : await outlineOf({ tabId, frameId: id, origin: inner }, options, call, parts);
         if (!child) lines[row] = `${line} (out of reach, or not loaded)`;
         else if (child.text) lines[row] = line + indent + child.text.replaceAll("\n", indent);
         outline.hiddenFrames = (outline.hiddenFrames ?? 0) + (child ? (child.hiddenFrames ?? 0) : 1) || undefined;
@@ -65,6 +66,10 @@ export class Snapshots {
   // Starting from the clock keeps a version from naming another snapshot after the background has restarted.
   private last = Math.floor(Date.now() / 1000) % 100_000;
 
+  constructor(link: Link) {
+    link.dropped.on(() => this.kept.splice(0));
+  }
+
   /** `view` is the tab and the options. An unchanged page keeps its version. */
   keep(view: string, text: string): number {
     const newest = this.kept.findLast((each) => each.view === view);
@@ -75,9 +80,5 @@ export class Snapshots {
 
   find(view: string, version: number): string | undefined {
     return this.kept.find((each) => each.version === version && each.view === view)?.text;
-  }
-
-  clear(): void {
-    this.kept = [];
   }
 }

@@ -25,14 +25,13 @@ export async function pairFromLaunch(grants: Grants, link: Link): Promise<boolea
 
 /** Done before pairing, so that a bridge that says it is ready has the page to show. */
 async function openFirstPage(url: string, grants: Grants): Promise<void> {
-  const call = new Call(limits.launchMs);
   const tabId = await firstTab();
   await grants.share(tabId, siteOf(url)?.origin);
+  if (url === "about:blank") return;
   // A page that fails or is slow to load is still the page that was asked for.
-  const loaded =
-    url === "about:blank" ? undefined : loadPage(call, () => chrome.tabs.update(tabId, { url }).then(() => tabId));
-  if (loaded) await call.atMost(limits.documentWaitMs, loaded).catch(() => {});
-  call.finish();
+  await Call.inBackground(limits.documentWaitMs, (call) =>
+    loadPage(call, () => chrome.tabs.update(tabId, { url }).then(() => tabId)),
+  );
 }
 
 /** The extension can start before the first window has its tab. */

@@ -1,5 +1,6 @@
 import { PillionError } from "../../../api/contract/errors.ts";
 import { waits } from "../../../api/contract/limits.ts";
+import { isAbort, navigationErrorName } from "../../rules/navigation-errors.ts";
 import type { Call } from "../lifetime/call.ts";
 import { listen, releaseAll } from "../lifetime/signal.ts";
 
@@ -27,19 +28,6 @@ export async function navigationSettled(tabId: number, gone: Promise<never>, cal
     release();
   }
 }
-
-// Firefox reports a navigation's failure as a number.
-const firefoxErrors: Record<string, string> = {
-  2152398850: "NS_BINDING_ABORTED",
-  2152398861: "NS_ERROR_CONNECTION_REFUSED",
-  2152398862: "NS_ERROR_NET_TIMEOUT",
-  2152398864: "NS_ERROR_OFFLINE",
-  2152398867: "NS_ERROR_PORT_ACCESS_NOT_ALLOWED",
-  2152398868: "NS_ERROR_NET_RESET",
-  2152398878: "NS_ERROR_UNKNOWN_HOST",
-  2152398879: "NS_ERROR_REDIRECT_LOOP",
-  2147500036: "NS_ERROR_ABORT",
-};
 
 type Progress = {
   tabId: number;
@@ -106,13 +94,13 @@ export async function loadPage(
         throw new PillionError("navigation_failed", "The tab's history has no page that way.", "Navigate to a URL.");
       }
       if (next?.tabId !== tabId) continue;
-      const error = next.error?.replace(/^Error code (\d+)$/, (whole, code) => firefoxErrors[code] ?? whole);
+      const error = next.error && navigationErrorName(next.error);
       if (next.step === "closed") throw navigationFailed("the tab closed, as it does when the URL is a download");
       if (next.step === "committed") committed = true;
       // A page from the back-forward cache has no load event, and a move within a page has no commit.
       if (committed && (next.step === "loaded" || (next.step === "idle" && mayNotStart))) return;
       if (next.step === "moved" && !committed && !(started && (await isLoading(tabId)))) return;
-      if (error && !/ABORTED$/.test(error)) throw navigationFailed(error);
+      if (error && !isAbort(error)) throw navigationFailed(error);
       // An abort is either one navigation giving way to the next, or the end of it.
       started ||= next.step === "started";
       aborted ||= error !== undefined || (next.step === "idle" && started && !committed);

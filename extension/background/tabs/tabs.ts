@@ -1,3 +1,4 @@
+import { pause } from "../../../api/contract/at-most.ts";
 import { PillionError } from "../../../api/contract/errors.ts";
 import { waits } from "../../../api/contract/limits.ts";
 import type { TabInfo } from "../../../api/contract/operations/tabs.ts";
@@ -6,6 +7,7 @@ import { isBridge, isWebPage, notShared } from "../../rules/reach.ts";
 import { redact } from "../../rules/redact.ts";
 import type { Grants } from "../grants/grants.ts";
 import { listen, type Release, releaseAll, Signal } from "../lifetime/signal.ts";
+import type { Link } from "../link/link.ts";
 
 export type Tab = chrome.tabs.Tab & { id: number; url: string };
 
@@ -14,7 +16,6 @@ const remembered = 8;
 
 /** The browser's tabs, as the grants let an agent see them. */
 export class Tabs {
-  readonly focused = new Signal();
   readonly closed = new Signal<[tabId: number]>();
   /** When a window of this browser last had the focus. */
   focusedAt = 0;
@@ -22,18 +23,31 @@ export class Tabs {
   private recent: number[] = [];
   private focusPoll: ReturnType<typeof setInterval> | undefined;
 
-  constructor(private readonly grants: Grants) {}
+  constructor(
+    private readonly grants: Grants,
+    private readonly link: Link,
+  ) {
+    let unfollow: Release | undefined;
+    const followWhileOn = (): void => {
+      if (grants.settings.on) unfollow ??= this.follow();
+      else {
+        unfollow?.();
+        unfollow = undefined;
+      }
+    };
+    grants.changed.on(followWhileOn);
+    followWhileOn();
+    link.othersConnected.on((others) => this.pollFocus(others));
+    link.dropped.on(() => this.pollFocus(false));
+  }
 
   /** Follows the user's focus and closing tabs, for as long as the switch is on. */
-  follow(): Release {
+  private follow(): Release {
     const note = async (): Promise<void> => {
       const [tab] = await chrome.tabs.query({ active: true, lastFocusedWindow: true });
       if (tab?.id === undefined) return;
       this.recent = [tab.id, ...this.recent.filter((id) => id !== tab.id)].slice(0, remembered);
-      if ((await chrome.windows.get(tab.windowId)).focused) {
-        this.focusedAt = Date.now();
-        this.focused.emit();
-      }
+      if ((await chrome.windows.get(tab.windowId)).focused) this.noteFocus();
       await chrome.storage.session.set({ focus: { recent: this.recent, at: this.focusedAt } });
     };
     // A window can close while it is being asked about; the next change of focus is noted as usual.
@@ -54,14 +68,18 @@ export class Tabs {
   }
 
   /** On Linux, Chromium has no event for getting the focus back from another program, so it has to be asked. */
-  pollFocus(on: boolean): void {
+  private pollFocus(on: boolean): void {
     clearInterval(this.focusPoll);
     const ask = async (): Promise<void> => {
       if (!(await chrome.windows.getLastFocused().catch(() => undefined))?.focused) return;
-      this.focusedAt = Date.now();
-      this.focused.emit();
+      this.noteFocus();
     };
     if (on) this.focusPoll = setInterval(ask, waits.focusPollMs);
+  }
+
+  private noteFocus(): void {
+    this.focusedAt = Date.now();
+    this.link.send({ type: "focused", at: this.focusedAt });
   }
 
   idOf(nativeId: number): string {
@@ -121,7 +139,7 @@ export class Tabs {
     let tab = await this.get(nativeId);
     // Chromium also calls a tab frozen for a moment as it swaps a page into its back-forward cache.
     for (const until = Date.now() + waits.thawMs; tab.frozen && Date.now() < until; tab = await this.get(nativeId))
-      await new Promise((resolve) => setTimeout(resolve, waits.thawPollMs));
+      await pause(waits.thawPollMs);
     if (isSleeping(tab)) {
       throw new PillionError(
         "tab_sleeping",

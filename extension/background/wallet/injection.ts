@@ -1,9 +1,9 @@
 import { placeRefusal, siteOf } from "../../rules/reach.ts";
 import type { Grants } from "../grants/grants.ts";
 import { countedHooks, type Release } from "../lifetime/signal.ts";
-import type { PageScript, Platform } from "../platform.ts";
 import { framesOf } from "../tabs/frames.ts";
 import type { Tabs } from "../tabs/tabs.ts";
+import type { PageScript, WalletPlatform } from "./platform.ts";
 
 // The provider first, so that it is listening when the relay has something to tell it.
 const scripts: PageScript[] = [
@@ -19,7 +19,7 @@ export class Injection {
   private queue = Promise.resolve();
 
   constructor(
-    private readonly platform: Platform,
+    private readonly platform: WalletPlatform,
     private readonly grants: Grants,
     private readonly tabs: Tabs,
   ) {}

@@ -1,15 +1,17 @@
 import { limits, waits } from "../../../api/contract/limits.ts";
 import type { FromWallet, ToWallet } from "../../../api/contract/link/wallet.ts";
+import type { Effects } from "../../../api/contract/operations/actions.ts";
 import type { WalletRequest } from "../../../api/contract/operations/wallet.ts";
 import type { FromRelay, PageRequest, ToRelay } from "../../page/wallet-protocol.ts";
 import { type Places, siteOf } from "../../rules/reach.ts";
 import type { Grants } from "../grants/grants.ts";
 import type { Call } from "../lifetime/call.ts";
 import { Signal } from "../lifetime/signal.ts";
-import type { Platform } from "../platform.ts";
+import type { Link } from "../link/link.ts";
 import { placesOf } from "../tabs/frames.ts";
 import type { Tabs } from "../tabs/tabs.ts";
 import { Injection } from "./injection.ts";
+import type { WalletPlatform } from "./platform.ts";
 
 interface Page {
   id: number;
@@ -26,25 +28,28 @@ interface Page {
 export class WalletPages {
   readonly changed = new Signal();
   /** What is waiting for an answer, or is with the signer. */
-  requests: (WalletRequest & { callId: number })[] = [];
+  private requests: (WalletRequest & { callId: number })[] = [];
   private origins: string[] = [];
   private readonly pages = new Set<Page>();
-  private readonly stirred = new Signal();
+  private readonly progressed = new Signal();
   private readonly injection: Injection;
   private lastId = 0;
 
   constructor(
-    platform: Platform,
+    platform: WalletPlatform,
     private readonly grants: Grants,
     private readonly tabs: Tabs,
-    private readonly send: (message: ToWallet) => void,
+    private readonly link: Link,
   ) {
+    link.welcomed.on(({ walletOrigins = [] }) => void this.setOrigins(walletOrigins));
+    link.wallet.on((message) => this.fromBridge(message));
+    link.dropped.on(() => void this.setOrigins([]));
     this.injection = new Injection(platform, grants, tabs);
     grants.changed.on(() => this.review());
   }
 
   /** With no origins, the wallet is off. */
-  setOrigins(origins: string[]): Promise<void> {
+  private setOrigins(origins: string[]): Promise<void> {
     this.origins = origins;
     if (origins.length === 0) this.show([]);
     return this.review();
@@ -83,7 +88,7 @@ export class WalletPages {
     for (const message of early) this.fromPage(page, message);
   }
 
-  fromBridge(message: FromWallet): void {
+  private fromBridge(message: FromWallet): void {
     if (message.do === "show") this.show(message.requests);
     for (const page of this.pages) {
       if (message.do === "emit" && page.origin === message.origin) this.tell(page, message);
@@ -92,20 +97,28 @@ export class WalletPages {
       page.calls.delete(message.call);
       this.tell(page, { ...message, id });
     }
-    this.stirred.emit();
+    this.progressed.emit();
   }
 
   decide(id: string, approve: boolean): void {
     this.send({ do: "decide", id, approve });
   }
 
-  /** For `causedBy` to be given later. */
-  mark(): number {
-    return this.lastId;
+  popupRows(): WalletRequest[] {
+    return this.requests.filter(({ state }) => state === "waiting");
+  }
+
+  /** Adds the signing requests that an action causes to its answer. */
+  effectsOf(call: Call): () => Promise<Effects> {
+    const mark = this.lastId;
+    return async () => {
+      const requests = (await this.causedBy(call.tabId, mark, call)).map(({ id, method }) => ({ id, method }));
+      return { walletRequests: requests.length > 0 ? requests : undefined };
+    };
   }
 
   /** The signing requests that a tab has made since `mark`. A page often reads a few things first, so those are waited for. */
-  async causedBy(tabId: number, mark: number, call: Call): Promise<WalletRequest[]> {
+  private async causedBy(tabId: number, mark: number, call: Call): Promise<WalletRequest[]> {
     const own = [...this.pages].filter((page) => page.tabId === tabId);
     const held = (): typeof this.requests =>
       this.requests.filter((request) => request.callId > mark && own.some(({ calls }) => calls.has(request.callId)));
@@ -118,12 +131,16 @@ export class WalletPages {
     const settle = async (): Promise<void> => {
       for (let seen = -1; seen !== this.lastId && !call.signal.aborted; ) {
         seen = this.lastId;
-        if (busy()) await new Promise<void>((resolve) => call.onEnd(this.stirred.on(() => busy() || resolve())));
+        if (busy()) await new Promise<void>((resolve) => call.onEnd(this.progressed.on(() => busy() || resolve())));
         await Promise.all(own.map(sync));
       }
     };
     if (own.length > 0) await call.atMost(Math.min(waits.walletSettleMs, call.remainingMs / 2), settle());
     return held();
+  }
+
+  private send(message: ToWallet): void {
+    this.link.send({ type: "wallet", message });
   }
 
   private admits({ tabId, origin, places }: Page): boolean {
@@ -161,7 +178,7 @@ export class WalletPages {
     page.calls.clear();
     for (const resolve of page.synced) resolve();
     this.send({ do: "page_gone", page: page.id });
-    this.stirred.emit();
+    this.progressed.emit();
   }
 
   private fromPage(page: Page, message: FromRelay): void {

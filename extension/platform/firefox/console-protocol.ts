@@ -1,6 +1,5 @@
 import type { PageEvent } from "../../../api/contract/events.ts";
-import type { SocketFrame } from "../../background/platform.ts";
-import type { PastFailure } from "../../content/protocol.ts";
+import type { PastFailure, SocketFrame } from "../../content/protocol.ts";
 
 /** Events on `window`, between the hook in the page's world and the relay in the isolated one. */
 export const lineEvent = "pillion-console-line";

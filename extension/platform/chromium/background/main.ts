@@ -14,8 +14,9 @@ import { screenshot, watchTraffic } from "./screenshot.ts";
 chrome.runtime.onStartup.addListener(() => {});
 chrome.alarms.onAlarm.addListener(() => {});
 
-start(({ grants, dialogs }) => {
+start(({ grants, dialogs, link }) => {
   const debuggers = new Debuggers(grants, dialogs);
+  link.dropped.on(() => debuggers.release());
   const marks = new PatchMarks();
   let waking: boolean | undefined;
   const keepWaking = (): void => {
@@ -69,11 +70,10 @@ start(({ grants, dialogs }) => {
     intercept: async (tabId, patches, call) => intercept(await debuggers.use(tabId, call), patches, marks),
     patchLimits,
     reload: (tabId) => chrome.tabs.reload(tabId),
-    hands: async (tabId, _, call) =>
+    input: async (tabId, _, call) =>
       new DebuggerInput(await debuggers.use(tabId, call), call, (places) => grants.reaches(tabId, places)),
     watchTraffic: async (tabId, traffic, call) => watchTraffic(await debuggers.use(tabId, call), traffic),
     screenshot: async (tabId, shot, call) => screenshot(await debuggers.use(tabId, call), shot),
     startWithPages,
-    release: () => debuggers.release(),
   };
 });

@@ -1,4 +1,4 @@
-import type { PageScript } from "../../../background/platform.ts";
+import type { PageScript } from "../../../background/wallet/platform.ts";
 
 /** A service worker that was ended leaves its scripts registered. */
 const leftoversRemoved = chrome.scripting.unregisterContentScripts();

@@ -1,6 +1,6 @@
 import { waits } from "../../../../api/contract/limits.ts";
 import type { Release } from "../../../background/lifetime/signal.ts";
-import type { Shot } from "../../../background/platform.ts";
+import type { Shot } from "../../../background/reading/platform.ts";
 import type { Traffic } from "../../../background/tabs/traffic.ts";
 import type { Attachment } from "./debugger/attachment.ts";
 import type { Session } from "./debugger/session.ts";

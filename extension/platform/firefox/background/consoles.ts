@@ -1,8 +1,8 @@
 import { waits } from "../../../../api/contract/limits.ts";
 import { ConsoleMemory } from "../../../background/captures/console-memory.ts";
+import type { KnownConsole, TabSink } from "../../../background/captures/platform.ts";
 import type { Call } from "../../../background/lifetime/call.ts";
 import { countedHooks, listen, type Release, releaseAll } from "../../../background/lifetime/signal.ts";
-import type { KnownConsole, TabSink } from "../../../background/platform.ts";
 import { placesOf } from "../../../background/tabs/frames.ts";
 import { restricted } from "../../../background/tabs/tabs.ts";
 import type { FromRelay, ToRelay } from "../console-protocol.ts";

@@ -11,9 +11,10 @@ import { patchLimits } from "./network/patch-requests.ts";
 import { PatchedTabs } from "./network/patched-tabs.ts";
 import { startWithPages } from "./page-scripts.ts";
 
-start(({ grants }) => {
+start(({ grants, link }) => {
   const consoles = new Consoles();
   const isolatedRequests = new IsolatedRequests(grants);
+  link.dropped.on(() => consoles.release());
   const marks = new PatchMarks();
   const patchedTabs = new PatchedTabs(marks);
   return {
@@ -63,10 +64,9 @@ start(({ grants }) => {
     ],
     reload: (tabId, captured) =>
       captured || patchedTabs.cacheMayHide ? reloadInFull(tabId) : firefox.tabs.reload(tabId),
-    hands: async (_, plan, call) => new SyntheticInput(plan, call),
+    input: async (_, plan, call) => new SyntheticInput(plan, call),
     watchTraffic,
     screenshot,
     startWithPages,
-    release: () => consoles.release(),
   };
 });

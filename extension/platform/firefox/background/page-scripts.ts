@@ -1,4 +1,4 @@
-import type { PageScript } from "../../../background/platform.ts";
+import type { PageScript } from "../../../background/wallet/platform.ts";
 import { firefox } from "./api.ts";
 
 export async function startWithPages(origins: string[], scripts: PageScript[]): Promise<() => Promise<void>> {

@@ -1,9 +1,8 @@
-import type { Click } from "../../../background/platform.ts";
 import { focus } from "../../../content/acting/focus.ts";
 import { elementAt } from "../../../content/acting/targets.ts";
 import { parentOf } from "../../../content/dom/shadow.ts";
 import { nextTask } from "../../../content/handlers.ts";
-import type { Point } from "../../../content/protocol.ts";
+import type { Click, Point } from "../../../content/protocol.ts";
 import type { Modifier } from "../../../rules/keys.ts";
 import { notice, opensTab, pointer } from "./action-hooks.ts";
 import { chooseOption, commitEdit, slide } from "./controls.ts";

@@ -3,7 +3,7 @@ import type { ConsoleLevel, PageEvent } from "../../../../../api/contract/events
 import { limits, waits } from "../../../../../api/contract/limits.ts";
 import { clip } from "../../../../../api/contract/paging.ts";
 import { ConsoleMemory } from "../../../../background/captures/console-memory.ts";
-import type { KnownConsole, TabSink } from "../../../../background/platform.ts";
+import type { KnownConsole, TabSink } from "../../../../background/captures/platform.ts";
 import { consoleText } from "../../../../rules/console-text.ts";
 import type { FrameTree } from "../debugger/frame-tree.ts";
 import type { EventHandlers, Feature, Session } from "../debugger/session.ts";

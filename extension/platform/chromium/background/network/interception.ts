@@ -4,8 +4,7 @@ import { waits } from "../../../../../api/contract/limits.ts";
 import { asInUrl } from "../../../../../api/contract/matching.ts";
 import type { PatchRule } from "../../../../../api/contract/operations/patches.ts";
 import type { PatchMarks } from "../../../../background/patches/patch-marks.ts";
-import type { Claim, TabPatches } from "../../../../background/patches/patches.ts";
-import type { Interception } from "../../../../background/platform.ts";
+import type { Claim, Interception, TabPatches } from "../../../../background/patches/platform.ts";
 import { utf8Bytes } from "../../../../rules/bytes.ts";
 import {
   allowOrigin,

@@ -1,7 +1,7 @@
 import type { Protocol } from "devtools-protocol";
 import type { Cause } from "../../../../../api/contract/events.ts";
 import { waits } from "../../../../../api/contract/limits.ts";
-import type { TabSink } from "../../../../background/platform.ts";
+import type { TabSink } from "../../../../background/captures/platform.ts";
 import type { PastFailure } from "../../../../content/protocol.ts";
 import { typeOfDirective } from "../../../../rules/hidden-failures.ts";
 import type { Attachment } from "../debugger/attachment.ts";

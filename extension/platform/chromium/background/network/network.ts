@@ -1,7 +1,7 @@
 import type { Protocol } from "devtools-protocol";
 import { limits } from "../../../../../api/contract/limits.ts";
+import type { TabSink } from "../../../../background/captures/platform.ts";
 import type { PatchMarks } from "../../../../background/patches/patch-marks.ts";
-import type { TabSink } from "../../../../background/platform.ts";
 import type { FrameTree } from "../debugger/frame-tree.ts";
 import type { EventHandlers, Feature, Session } from "../debugger/session.ts";
 import { failureOf } from "./causes.ts";

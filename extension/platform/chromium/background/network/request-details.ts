@@ -1,6 +1,6 @@
 import type { Protocol } from "devtools-protocol";
 import type { ResourceType } from "../../../../../api/contract/events.ts";
-import type { SeenBody, SeenResponse } from "../../../../background/platform.ts";
+import type { SeenBody, SeenResponse } from "../../../../background/captures/platform.ts";
 
 const resourceTypes: Partial<Record<Protocol.Network.ResourceType, ResourceType>> = {
   Script: "script",

@@ -3,8 +3,8 @@ import { headerValue, mimeTypeOf } from "../../../../../api/contract/content-typ
 import { messageOf } from "../../../../../api/contract/errors.ts";
 import type { Cause } from "../../../../../api/contract/events.ts";
 import { limits } from "../../../../../api/contract/limits.ts";
+import type { ExchangeSink, SeenResponse } from "../../../../background/captures/platform.ts";
 import type { PatchMarks } from "../../../../background/patches/patch-marks.ts";
-import type { ExchangeSink, SeenResponse } from "../../../../background/platform.ts";
 import { fromByteString, utf8Bytes } from "../../../../rules/bytes.ts";
 import type { Session } from "../debugger/session.ts";
 import { headerLines, requestBody } from "./request-details.ts";

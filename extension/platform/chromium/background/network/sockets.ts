@@ -1,5 +1,5 @@
 import { headerValue } from "../../../../../api/contract/content-type.ts";
-import type { ExchangeSink, TabSink } from "../../../../background/platform.ts";
+import type { ExchangeSink, TabSink } from "../../../../background/captures/platform.ts";
 import type { Places } from "../../../../rules/reach.ts";
 import type { FrameTree } from "../debugger/frame-tree.ts";
 import type { EventHandlers, Feature, Session } from "../debugger/session.ts";

@@ -1,7 +1,7 @@
 import { waits } from "../../../../../api/contract/limits.ts";
+import type { TabSink, Watch } from "../../../../background/captures/platform.ts";
 import { releaseAll } from "../../../../background/lifetime/signal.ts";
 import type { PatchMarks } from "../../../../background/patches/patch-marks.ts";
-import type { TabSink, Watch } from "../../../../background/platform.ts";
 import type { Attachment } from "../debugger/attachment.ts";
 import { IssueWatch } from "./issues.ts";
 import { NetworkWatch } from "./network.ts";

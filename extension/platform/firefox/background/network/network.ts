@@ -1,6 +1,6 @@
+import type { TabSink } from "../../../../background/captures/platform.ts";
 import { countedHooks, listen } from "../../../../background/lifetime/signal.ts";
 import type { PatchMarks } from "../../../../background/patches/patch-marks.ts";
-import type { TabSink } from "../../../../background/platform.ts";
 import { firefox } from "../api.ts";
 import { heardAll, listenersInPlace } from "./event-barrier.ts";
 import { beforePageLoad } from "./memory-cache.ts";

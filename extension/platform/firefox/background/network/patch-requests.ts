@@ -3,7 +3,7 @@ import { headerValue } from "../../../../../api/contract/content-type.ts";
 import type { PatchRule } from "../../../../../api/contract/operations/patches.ts";
 import { countedHooks, listen, type Release } from "../../../../background/lifetime/signal.ts";
 import type { PatchMarks } from "../../../../background/patches/patch-marks.ts";
-import type { Claim, TabPatches } from "../../../../background/patches/patches.ts";
+import type { Claim, TabPatches } from "../../../../background/patches/platform.ts";
 import { utf8Bytes } from "../../../../rules/bytes.ts";
 import {
   editedHeaders,

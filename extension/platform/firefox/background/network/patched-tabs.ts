@@ -1,8 +1,8 @@
 import { waits } from "../../../../../api/contract/limits.ts";
+import type { TabSink } from "../../../../background/captures/platform.ts";
 import { listen, releaseAll, Signal } from "../../../../background/lifetime/signal.ts";
 import type { PatchMarks } from "../../../../background/patches/patch-marks.ts";
-import type { Candidate, Claim, TabPatches } from "../../../../background/patches/patches.ts";
-import type { Interception, TabSink } from "../../../../background/platform.ts";
+import type { Candidate, Claim, Interception, TabPatches } from "../../../../background/patches/platform.ts";
 import { placesOf } from "../../../../background/tabs/frames.ts";
 import { utf8Bytes } from "../../../../rules/bytes.ts";
 import { bodilessNote, headerParts, madeHeaders } from "../../../../rules/patching.ts";

@@ -1,7 +1,7 @@
 import type { WebRequest } from "webextension-polyfill";
 import type { ResourceType } from "../../../../../api/contract/events.ts";
 import { limits } from "../../../../../api/contract/limits.ts";
-import type { SeenBody, SeenRequest, SeenResponse } from "../../../../background/platform.ts";
+import type { SeenBody, SeenRequest, SeenResponse } from "../../../../background/captures/platform.ts";
 import { byteString } from "../../../../rules/bytes.ts";
 
 export type RequestDetails = WebRequest.OnBeforeRequestDetailsType & { frameAncestors?: { url: string }[] };

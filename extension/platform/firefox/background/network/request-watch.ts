@@ -1,8 +1,8 @@
 import type { WebRequest } from "webextension-polyfill";
 import { headerValue } from "../../../../../api/contract/content-type.ts";
 import { limits, waits } from "../../../../../api/contract/limits.ts";
+import type { ExchangeSink, SeenResponse } from "../../../../background/captures/platform.ts";
 import type { PatchMarks } from "../../../../background/patches/patch-marks.ts";
-import type { ExchangeSink, SeenResponse } from "../../../../background/platform.ts";
 import { byteString } from "../../../../rules/bytes.ts";
 import { corsRefusal } from "../../../../rules/hidden-failures.ts";
 import { firefox } from "../api.ts";

@@ -1,0 +1,33 @@
+import type { DialogPlan } from "../../../api/contract/operations/actions.ts";
+import type { Capabilities } from "../../../api/contract/operations/bridge.ts";
+import type { Click } from "../../content/protocol.ts";
+import type { Key } from "../../rules/keys.ts";
+import type { OpenDocument } from "../documents/document-port.ts";
+import type { Spot } from "../documents/locate.ts";
+import type { Call } from "../lifetime/call.ts";
+import type { Release } from "../lifetime/signal.ts";
+import type { Traffic } from "../tabs/traffic.ts";
+export interface DrivingPlatform {
+  capabilities: Pick<Capabilities, "dialogsStayOpen">;
+  /** Input for one action. */
+  input(tabId: number, plan: DialogPlan, call: Call): Promise<Input>;
+  /** Counts a driven tab's requests, and keeps the tab ready for input. */
+  watchTraffic(tabId: number, traffic: Traffic, call: Call): Promise<Release>;
+}
+
+export interface Input {
+  /** How many of the page's tasks must run after input before its effects show. */
+  tasksToSettle: number;
+  /** Called for each document before input goes to it. */
+  enter(doc: OpenDocument): Promise<void>;
+  hover(spot: Spot): Promise<void>;
+  click(spot: Spot, click: Click): Promise<void>;
+  /** Gives false if the page refused the drop. */
+  drag(from: Spot, findEnd: () => Promise<Spot>): Promise<boolean>;
+  press(doc: OpenDocument, keys: Key[]): Promise<void>;
+  insert(doc: OpenDocument, text: string): Promise<void>;
+  /** Where the input has sent the document, if the browser knows that before the document does. */
+  leavingFor(doc: OpenDocument): string | undefined;
+  /** The page's exceptions, the tabs that it was not let open, and where a frame was not let take the tab. */
+  collect(): Promise<{ errors: string[]; blockedTabs: string[]; blockedExit?: string | undefined }>;
+}

@@ -1,0 +1,41 @@
+import type { PillionError } from "../../../api/contract/errors.ts";
+import type { DialogPlan, Effects } from "../../../api/contract/operations/actions.ts";
+import { navigated } from "../documents/documents.ts";
+import type { Call } from "../lifetime/call.ts";
+import type { ActionParts } from "./action.ts";
+import { Action, isGone } from "./action.ts";
+import type { Departure } from "./follow-navigation.ts";
+/** Runs an action when the tab's earlier ones are done, exactly once. */
+export async function runAction<T extends object>(
+  plan: DialogPlan,
+  call: Call,
+  parts: ActionParts,
+  work: (action: Action) => Promise<T | undefined>,
+): Promise<Effects & T> {
+  const { grants, tabs, driven, platform, dialogs } = parts;
+  const { tabId } = call;
+  grants.checkTab(tabId);
+  const tab = await driven.takeTurn(plan, call);
+  const input = await dialogs.unlessOpen(tabId, async () => {
+    if (!tab.watching) await tabs.page(tabId);
+    const [ready] = await Promise.all([platform.input(tabId, tab.plan, call), driven.watchTraffic(call)]);
+    return ready;
+  });
+
+  const action = new Action(input, tab, call, parts);
+  let result: T | undefined;
+  let departure: Departure | undefined;
+  try {
+    departure = await dialogs.unlessOpen(tabId, async () => {
+      result = await work(action).catch((error) => {
+        if (!isGone(error)) throw error;
+        if (!action.committed) throw navigated();
+        return undefined;
+      });
+      return action.aftermath();
+    });
+  } catch (error) {
+    if (!action.committed || (error as PillionError).code !== "dialog_open") throw error;
+  }
+  return { ...(await action.report(departure)), ...(result as T) };
+}

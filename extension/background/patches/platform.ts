@@ -1,0 +1,56 @@
+import type { PatchRule } from "../../../api/contract/operations/patches.ts";
+import type { Places } from "../../rules/reach.ts";
+import type { Call } from "../lifetime/call.ts";
+
+export interface PatchesPlatform {
+  /** Resolves once the tab's next request will be put to `patches`. */
+  intercept(tabId: number, patches: TabPatches, call: Call): Promise<Interception>;
+  /** What of a patch this browser cannot apply, and to which requests. */
+  patchLimits(rule: PatchRule): string[];
+}
+
+export interface Interception {
+  /** The tab's patches have changed. */
+  update(): Promise<void>;
+  stop(): Promise<void>;
+}
+
+export interface Patch {
+  id: string;
+  tabId: number;
+  owner: string;
+  rule: PatchRule;
+  matches(url: string): boolean;
+  hits: number;
+  missed: number;
+  /** Requests that are on their way to becoming one or the other. */
+  claimed: number;
+  /** Why requests were missed. */
+  notes: Set<string>;
+}
+
+/** A request that a patch may apply to. `places` are the documents that it comes from. */
+export interface Candidate {
+  url: string;
+  method: string;
+  places: Places;
+}
+
+/** A request that a patch has taken on. The first of `hit` and `miss` counts. */
+export interface Claim {
+  patch: Patch;
+  hit(): void;
+  miss(why?: string): void;
+  /** Waits out the patch's delay. Gives false if the patch was removed meanwhile. */
+  delay(): Promise<boolean>;
+}
+
+/** One tab's patches, as the platform that applies them sees them. */
+export interface TabPatches {
+  rules(): PatchRule[];
+  /** The patch for this request. `redirected` says that a patch has sent it here, so that none may do so again. */
+  find(request: Candidate, redirected: boolean): Patch | undefined;
+  claim(patch: Patch, request: Candidate): Claim;
+  /** Says something of every patch, in its listing. */
+  note(text: string): void;
+}

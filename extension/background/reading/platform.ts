@@ -1,0 +1,21 @@
+import type { Box } from "../../content/protocol.ts";
+import type { Program } from "../../page/run-program.ts";
+import type { OpenDocument } from "../documents/document-port.ts";
+import type { Call } from "../lifetime/call.ts";
+
+export interface ReadingPlatform {
+  /** Runs a program in that very document, and gives what its `Runner` reports. */
+  evaluate(doc: OpenDocument, program: Program, world: "page" | "isolated", call: Call): Promise<string>;
+  /** Gives the picture in base64. */
+  screenshot(tabId: number, shot: Shot, call: Call): Promise<string>;
+}
+
+/** `area` and `viewport` are in CSS pixels from the page's corner. `scale` is the picture's pixels to one of those. */
+export interface Shot {
+  area: Box;
+  viewport: Box;
+  scale: number;
+  pixelRatio: number;
+  inFront: boolean;
+  format: "png" | "jpeg";
+}
