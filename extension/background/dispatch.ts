@@ -1,7 +1,8 @@
 import { PillionError, toFailure } from "../../api/contract/errors.ts";
-import type { Agent, CallName, FromBrowser, InternalCall, Place } from "../../api/contract/link/messages.ts";
-import { accessNeeded, type Operation } from "../../api/contract/operation.ts";
-import routes from "../../api/contract/routes.derived.ts";
+import type { CallName } from "../../api/contract/link/calls.ts";
+import { needsOf } from "../../api/contract/link/calls.ts";
+import type { Agent, FromBrowser, Place } from "../../api/contract/link/messages.ts";
+
 import { siteOf } from "../rules/reach.ts";
 import { redact } from "../rules/redact.ts";
 import type { Documents } from "./documents/documents.ts";
@@ -13,24 +14,6 @@ import type { Link } from "./link/link.ts";
 import type { Refusals } from "./popup/refusals.ts";
 import type { Tabs } from "./tabs/tabs.ts";
 import type { WalletPages } from "./wallet/pages.ts";
-
-type Needs = Pick<Operation, "access" | "controlWith" | "summary">;
-
-const internalNeeds: Record<InternalCall, Needs> = {
-  describe: routes.status,
-  tabs: routes.list_tabs,
-  record: routes.start_capture,
-  reload: { access: "control", summary: "Reload a tab" },
-  quit: { access: "read", summary: "Close a launched browser" },
-  recall: routes.diagnose,
-  await_quiet: routes.diagnose,
-  patches: routes.list_patches,
-  unpatch: routes.remove_patch,
-  flush: routes.list_events,
-  stop_recording: routes.stop_capture,
-};
-
-const needs: Record<CallName, Needs> = { ...routes, ...internalNeeds };
 
 interface Parts {
   grants: Grants;
@@ -73,7 +56,7 @@ export class Dispatcher {
   private async answer(
     id: number,
     name: CallName,
-    input: { timeoutMs: number; url?: string; tab?: string },
+    input: { timeoutMs: number; tab?: string },
     agent: Agent | undefined,
   ): Promise<FromBrowser> {
     const call = new Call(input.timeoutMs, agent);
@@ -85,23 +68,17 @@ export class Dispatcher {
           "Update it: see `pillion extension`.",
         );
       }
-      const controls = accessNeeded(needs[name], input) !== "read";
+      const { controls, drives } = needsOf(name, input);
       if (controls) this.parts.grants.checkControl();
       this.running.set(call, { id, controls });
-      if (input.tab !== undefined) input.tab = await this.enterTab(input.tab, controls && name !== "close_tab", call);
+      if (input.tab !== undefined) await this.enterTab(input.tab, drives, call);
       const value = await call.within<unknown>(this.handlers[name](input as never, call));
       return { type: "result", id, value, place: this.placeOf(call) };
     } catch (thrown) {
       const error = toFailure(thrown);
       if (["read_only", "tab_not_shared", "site_not_allowed"].includes(error.code)) {
-        const raised = needs[name].controlWith
-          ?.filter((field) => (input as Record<string, unknown>)[field])
-          .join(" and ");
-        this.parts.refusals.note(
-          raised ? `With ${raised}: ${needs[name].summary}` : needs[name].summary,
-          error.code,
-          input.url,
-        );
+        const { summary, url } = needsOf(name, input);
+        this.parts.refusals.note(summary, error.code, url);
       }
       return {
         type: "failure",
@@ -121,13 +98,12 @@ export class Dispatcher {
   }
 
   /** Settles which tab `active` means, and says in that tab who is driving it. */
-  private async enterTab(named: string, drives: boolean, call: Call): Promise<string> {
+  private async enterTab(named: string, drives: boolean, call: Call): Promise<void> {
     const { tabs, label, grants } = this.parts;
     const tabId = await tabs.resolve(named);
     call.tabId = tabId;
     call.place = { tab: tabs.idOf(tabId) };
     if (drives && grants.covers(tabId)) void label.mark(call);
-    return call.place.tab;
   }
 
   private placeOf({ place, tabId }: Call): Place | undefined {

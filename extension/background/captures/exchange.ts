@@ -1,7 +1,7 @@
 import { charsetOf, isText, mimeTypeOf } from "../../../api/contract/content-type.ts";
 import type { Cause, Event, StoredBody } from "../../../api/contract/events.ts";
 import { limits } from "../../../api/contract/limits.ts";
-import type { CaptureOrder } from "../../../api/contract/link/messages.ts";
+import type { CaptureOrder } from "../../../api/contract/link/calls.ts";
 import { clip } from "../../../api/contract/paging.ts";
 import { fromByteString, utf8Bytes } from "../../rules/bytes.ts";
 import { redactBody, redactNamed } from "../../rules/redact.ts";

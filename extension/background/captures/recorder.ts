@@ -1,6 +1,6 @@
 import type { Event } from "../../../api/contract/events.ts";
 import { limits, waits } from "../../../api/contract/limits.ts";
-import type { CaptureOrder } from "../../../api/contract/link/messages.ts";
+import type { CaptureOrder } from "../../../api/contract/link/calls.ts";
 import type { PauseReason, StopReason } from "../../../api/contract/operations/captures.ts";
 import type { SocketFrame } from "../../content/protocol.ts";
 import type { Places } from "../../rules/reach.ts";

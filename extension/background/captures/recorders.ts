@@ -1,4 +1,4 @@
-import type { CaptureOrder } from "../../../api/contract/link/messages.ts";
+import type { CaptureOrder } from "../../../api/contract/link/calls.ts";
 import type { StopReason } from "../../../api/contract/operations/captures.ts";
 import type { PopupState } from "../../popup/protocol.ts";
 import type { Documents } from "../documents/documents.ts";

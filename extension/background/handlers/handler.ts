@@ -1,4 +1,4 @@
-import type { CallInput, CallName, CallOutput } from "../../../api/contract/link/messages.ts";
+import type { CallInput, CallName, CallOutput } from "../../../api/contract/link/calls.ts";
 import type { Call } from "../lifetime/call.ts";
 
 /** By the time a handler runs, the level has been checked, and `call.tabId` is the tab that the input names. */

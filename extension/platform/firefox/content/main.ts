@@ -1,6 +1,6 @@
 import { PillionError } from "../../../../api/contract/errors.ts";
 import type { DialogPlan } from "../../../../api/contract/operations/actions.ts";
-import type { Click, Turn } from "../../../content/protocol.ts";
+import type { Turn } from "../../../content/protocol.ts";
 import { startContent } from "../../../content/start.ts";
 import { type Program, type Runner, runnerSource, runProgram } from "../../../page/run-program.ts";
 import type { Key } from "../../../rules/keys.ts";
