@@ -2,19 +2,9 @@ import { toFailure } from "../../api/contract/errors.ts";
 import { showOverlay } from "./dom/overlay.ts";
 import { watchPasswordFields } from "./dom/passwords.ts";
 import { allRoots, useShadowRoots } from "./dom/shadow.ts";
-import { drivingHandlers } from "./handlers.ts";
+import { sharedHandlers } from "./handlers.ts";
 import type { ContentPlatform } from "./platform.ts";
-import type { ContentCalls, ContentHandlers, FromContent, Leased, SharedContentCalls, ToContent } from "./protocol.ts";
-import { describeElements } from "./reading/elements.ts";
-import { pastFailures } from "./reading/failures.ts";
-import { readText } from "./reading/text.ts";
-
-const shared: ContentHandlers<keyof SharedContentCalls> = {
-  settle: () => ({}),
-  text: readText,
-  elements: describeElements,
-  failures: pastFailures,
-};
+import type { ContentCalls, ContentHandlers, FromContent, Leased, ToContent } from "./protocol.ts";
 
 /** Runs at each injection. The first one's state is kept, for the life of the document. */
 export function startContent(makePlatform: () => ContentPlatform): void {
@@ -23,7 +13,7 @@ export function startContent(makePlatform: () => ContentPlatform): void {
     const platform = makePlatform();
     useShadowRoots(platform.shadowRootOf);
     world.pillionConnect = () =>
-      connect({ ...shared, ...drivingHandlers(platform), ...platform.handlers } as ContentHandlers<keyof ContentCalls>);
+      connect({ ...sharedHandlers(platform), ...platform.handlers } as ContentHandlers<keyof ContentCalls>);
   }
   world.pillionConnect();
 }

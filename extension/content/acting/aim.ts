@@ -1,16 +1,14 @@
 import { PillionError, toFailure } from "../../../api/contract/errors.ts";
-import { shorten } from "../../../api/contract/paging.ts";
-import { contentOrigin, frameElements, frameIdOf, isFrame } from "../dom/child-frames.ts";
-import { Names } from "../dom/names.ts";
+import { contentOrigin, frameIdOf, isFrame } from "../dom/child-frames.ts";
+import { describe } from "../dom/describe.ts";
+import { elementAt, focusedElement, handleOf, hitReaches, isVisible, isWithin } from "../dom/hit-test.ts";
 import { avoidOverlay } from "../dom/overlay.ts";
 import { parentOf, shadowRootOf } from "../dom/shadow.ts";
 import { isDisabled } from "../dom/states.ts";
 import type { Aim, Box, ContentCalls, Point, Turn } from "../protocol.ts";
-import { describe } from "../reading/snapshot.ts";
+import { coveredError } from "./covered.ts";
 import { armGuard } from "./press-guard.ts";
-import { elementAt, focusedElement, handleOf, isVisible, isWithin, matchesOf, summarize } from "./targets.ts";
-
-const inViewport = ({ x, y }: Point): boolean => x >= 0 && y >= 0 && x < innerWidth && y < innerHeight;
+import { matchesOf, summarize } from "./targets.ts";
 
 /** Points in the part of an element that is in the viewport: the middle of each box first, then around it. */
 function pointsIn(element: Element): Point[] {
@@ -40,16 +38,6 @@ function pointsIn(element: Element): Point[] {
       ? shares.map(([across, down]) => ({ x: left + width * across, y: top + height * down }))
       : [];
   });
-}
-
-/** Whether pointing at `hit` works `element`. */
-export function works(hit: Element | undefined, element: Element): boolean {
-  if (isWithin(hit, element)) return true;
-  return (
-    element.matches("input, textarea, select") &&
-    !hit?.closest("a[href]") &&
-    new Names().labelsOf(element).some((label) => isWithin(hit, label))
-  );
 }
 
 const controls =
@@ -93,36 +81,11 @@ function isMoving(element: Element): boolean {
   return moving.length > 0;
 }
 
-export async function covered(label: string, hit: Element | undefined, turn: Turn): Promise<PillionError> {
-  let cover = hit;
-  for (let above = hit ?? null; above && above !== document.body; above = parentOf(above)) {
-    if (/fixed|sticky|absolute/.test(getComputedStyle(above).position)) cover = above;
-    if (cover === above && getComputedStyle(above).position === "fixed") break;
-  }
-  const attribute = cover?.id
-    ? ` id="${cover.id}"`
-    : cover?.getAttribute("class")
-      ? ` class="${cover.getAttribute("class")}"`
-      : "";
-  const candidates =
-    cover && cover !== document.documentElement && cover !== document.body
-      ? cover.querySelectorAll("button, a[href], [role=button]")
-      : [];
-  const buttons = await describe([...candidates].filter(isVisible).slice(0, 5), turn);
-  return new PillionError(
-    "covered",
-    `${label} is covered by <${shorten((cover?.localName ?? "html") + attribute, 100)}>. Nothing was done.`,
-    buttons.length > 0
-      ? `Dismiss it first: it has ${buttons.join(", ")}.`
-      : "Take a snapshot or a screenshot to see how to dismiss it.",
-  );
-}
-
-const later = (message: string, hint: string): Aim => ({
+const notReady = (message: string, hint: string): Aim => ({
   later: toFailure(new PillionError("not_interactable", message, hint)),
 });
 
-function into(frame: Element, point: Point | undefined): Aim {
+function intoFrame(frame: Element, point: Point | undefined): Aim {
   const { x, y, scale } = contentOrigin(frame);
   return {
     into: frameIdOf(frame) ?? null,
@@ -170,7 +133,7 @@ export async function aim({ target, need, alone, patient }: ContentCalls["aim"][
       "Scroll first, or use a ref.",
     );
   if (element && (isFrame(element) || element.matches("object, embed")))
-    return alone ? into(element, given) : { pairFirst: true };
+    return alone ? intoFrame(element, given) : { pairFirst: true };
   if (!element) {
     const matches = matchesOf(target, turn);
     if (matches.elements.length !== 1 || (matches.hasFrames && !alone))
@@ -190,13 +153,13 @@ export async function aim({ target, need, alone, patient }: ContentCalls["aim"][
   if (need === "presence" || byFocus) return ready(given ?? { x: 0, y: 0 });
 
   const handle = handleOf(element);
-  if (!isVisible(handle)) return later(`${label} is not visible.`, "Open whatever reveals it, or wait for it.");
+  if (!isVisible(handle)) return notReady(`${label} is not visible.`, "Open whatever reveals it, or wait for it.");
   if ((need === "press" || need === "field") && isDisabled(element))
-    return later(`${label} is disabled.`, "Do first whatever the page is waiting for.");
-  if (patient && isMoving(handle)) return later(`${label} is still moving.`, "Try again.");
+    return notReady(`${label} is disabled.`, "Do first whatever the page is waiting for.");
+  if (patient && isMoving(handle)) return notReady(`${label} is still moving.`, "Try again.");
   const usable = (point: Point): boolean => {
     const hit = elementAt(point);
-    return works(hit, element)
+    return hitReaches(hit, element)
       ? need !== "press" || !nestedControl(hit, element)
       : need === "field" && decorates(hit, element);
   };
@@ -212,7 +175,7 @@ export async function aim({ target, need, alone, patient }: ContentCalls["aim"][
   if (!point) {
     const [middle] = pointsIn(handle);
     if (!middle)
-      return later(`${label} is outside the page, where no scrolling reaches it.`, "Open whatever reveals it.");
+      return notReady(`${label} is outside the page, where no scrolling reaches it.`, "Open whatever reveals it.");
     const inner = nestedControl(elementAt(middle), element);
     if (inner)
       throw new PillionError(
@@ -220,41 +183,15 @@ export async function aim({ target, need, alone, patient }: ContentCalls["aim"][
         `A click on ${label} would land on ${await describe([inner], turn)}. Nothing was done.`,
         "Aim at that, or give x and y.",
       );
-    throw await covered(label, elementAt(middle), turn);
+    throw await coveredError(label, elementAt(middle), turn);
   }
   // A web component keeps its real button inside.
   const inside =
     need === "press" ? (shadowRootOf(element)?.elementFromPoint(point.x, point.y) ?? elementAt(point)) : undefined;
   if (inside && (isDisabled(inside) || shadowRootOf(element)?.querySelector("button:only-of-type:disabled slot"))) {
-    return later(`${label} is disabled.`, "Do first whatever the page is waiting for.");
+    return notReady(`${label} is disabled.`, "Do first whatever the page is waiting for.");
   }
   avoidOverlay(point);
   if (need !== "sight") armGuard(element, point, label);
   return ready(point);
-}
-
-/** Carries a point in a child frame up into this document, scrolling to it and checking that the frame is on top there. */
-export async function through(
-  { frameId, point, box, label, check }: ContentCalls["through"][0],
-  turn: Turn,
-): Promise<ContentCalls["through"][1]> {
-  const frame = frameElements().find((element) => frameIdOf(element) === frameId);
-  if (!frame)
-    throw new PillionError(
-      "not_interactable",
-      `The frame that holds ${label} could not be placed in its page.`,
-      "Take a snapshot and try again.",
-    );
-  const lift = ({ x, y }: Point): Point => {
-    const origin = contentOrigin(frame);
-    return { x: origin.x + x * origin.scale, y: origin.y + y * origin.scale };
-  };
-  const onTop = (): boolean => inViewport(lift(point)) && elementAt(lift(point)) === frame;
-  if (!onTop()) frame.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
-  if (!inViewport(lift(point)))
-    scrollBy({ left: lift(point).x - innerWidth / 2, top: lift(point).y - innerHeight / 2, behavior: "instant" });
-  avoidOverlay(lift(point));
-  if (check && !onTop()) throw await covered(label, elementAt(lift(point)), turn);
-  const { scale } = contentOrigin(frame);
-  return { point: lift(point), box: { ...lift(box), width: box.width * scale, height: box.height * scale } };
 }

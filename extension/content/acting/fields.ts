@@ -1,13 +1,13 @@
 import { PillionError } from "../../../api/contract/errors.ts";
 import { shorten } from "../../../api/contract/paging.ts";
 import { tookValue } from "../../rules/values.ts";
+import { focusedElement, isWithin } from "../dom/hit-test.ts";
 import { squeeze } from "../dom/names.ts";
 import { isEditingHost, roleOf } from "../dom/roles.ts";
 import { parentOf, shadowRootOf } from "../dom/shadow.ts";
 import { isChecked, isDisabled, optionList, rawValue, shownValue } from "../dom/states.ts";
 import type { ContentCalls, Turn } from "../protocol.ts";
 import { focus } from "./focus.ts";
-import { focusedElement, isWithin } from "./targets.ts";
 
 const setTypes: Record<string, string> = {
   ...{ date: "2025-01-31", time: "13:30", "datetime-local": "2025-01-31T13:30", month: "2025-01", week: "2025-W05" },

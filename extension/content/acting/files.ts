@@ -1,6 +1,7 @@
 import { PillionError } from "../../../api/contract/errors.ts";
 import { limits } from "../../../api/contract/limits.ts";
 import type { LinkFile } from "../../../api/contract/operations/seeing.ts";
+import { fromByteString } from "../../rules/bytes.ts";
 import type { ContentCalls } from "../protocol.ts";
 import { announceChange, fieldOf } from "./fields.ts";
 
@@ -32,7 +33,7 @@ export function upload(
   const dataTransfer = transferOf(
     files.map(({ name, mimeType, base64 }) => {
       const type = mimeType || typesByEnding[name.split(".").at(-1)?.toLowerCase() ?? ""];
-      return new File([Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0))], name, { type });
+      return new File([fromByteString(atob(base64))], name, { type });
     }),
   );
   const field = fieldOf(element);

@@ -1,4 +1,4 @@
-import { focusedElement } from "./targets.ts";
+import { focusedElement } from "../dom/hit-test.ts";
 
 /** Moves the focus. In a tab that is not in front the browser says nothing of it, so the page is told here. */
 export function focus(element: Element | undefined): void {

@@ -1,7 +1,7 @@
 import { waits } from "../../../api/contract/limits.ts";
+import { elementAt, hitReaches } from "../dom/hit-test.ts";
 import type { ContentCalls, Point, Turn } from "../protocol.ts";
-import { covered, works } from "./aim.ts";
-import { elementAt } from "./targets.ts";
+import { coveredError } from "./covered.ts";
 
 interface Guard {
   label: string;
@@ -37,7 +37,7 @@ export function armGuard(element: Element, point: Point, label: string): void {
   const onPress = (event: Event): void => {
     if (own.pressed || !isOurs(event as MouseEvent)) return;
     const hit = own.intruder ?? elementAt(point);
-    own.pressed = !own.intruder && works(hit, element);
+    own.pressed = !own.intruder && hitReaches(hit, element);
     if (own.pressed) return;
     own.intruder = hit ?? document.documentElement;
     event.preventDefault();
@@ -54,6 +54,6 @@ export async function disarmGuard(turn: Turn): Promise<Pick<ContentCalls["afterm
   const last = guard;
   guard = undefined;
   last?.stop.abort();
-  if (last?.intruder) throw await covered(last.label, last.intruder, turn);
+  if (last?.intruder) throw await coveredError(last.label, last.intruder, turn);
   return { pressed: last?.pressed === true };
 }

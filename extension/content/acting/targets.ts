@@ -1,58 +1,14 @@
 import type { Target } from "../../../api/contract/target.ts";
 import { frameElements } from "../dom/child-frames.ts";
-import { Names, squeeze } from "../dom/names.ts";
+import { describe } from "../dom/describe.ts";
+import { handleOf, isVisible } from "../dom/hit-test.ts";
+import { squeeze } from "../dom/names.ts";
 import { elementOf } from "../dom/refs.ts";
-import { allRoots, isOurs, parentOf, queryAll, shadowRootOf } from "../dom/shadow.ts";
-import type { ContentCalls, Point, Turn } from "../protocol.ts";
-import { describe } from "../reading/snapshot.ts";
+import { allRoots, queryAll } from "../dom/shadow.ts";
+import type { ContentCalls, Turn } from "../protocol.ts";
 import { isControl, type TreeNode, treeOf } from "../reading/tree.ts";
 
 const listed = 8;
-
-export function isVisible(element: Element): boolean {
-  if (!element.checkVisibility({ visibilityProperty: true }))
-    return getComputedStyle(element).display === "contents" && [...element.children].some(isVisible);
-  return [...element.getClientRects()].some(({ width, height }) => width > 0 && height > 0);
-}
-
-/** What the user would point at to use an element: itself or, for a field that the page draws otherwise, its label. */
-export function handleOf(element: Element): Element {
-  if (!(element instanceof HTMLInputElement) || !/checkbox|radio|file/.test(element.type)) return element;
-  const { width, height } = element.getBoundingClientRect();
-  return (
-    (isVisible(element) && width > 1 && height > 1 && element) ||
-    (new Names().labelsOf(element).find(isVisible) ?? element)
-  );
-}
-
-export function elementAt({ x, y }: Point): Element | undefined {
-  let hit = document.elementsFromPoint(x, y).find((element) => !isOurs(element));
-  for (let inner = hit; inner; ) {
-    const next: Element | null | undefined = shadowRootOf(inner)?.elementFromPoint(x, y);
-    inner = next && next !== hit ? next : undefined;
-    hit = inner ?? hit;
-  }
-  return hit;
-}
-
-export function focusedElement(): Element {
-  let focused = document.activeElement ?? document.documentElement;
-  for (let inner: Element | null | undefined = focused; inner; inner = shadowRootOf(inner)?.activeElement)
-    focused = inner;
-  return focused;
-}
-
-export function isWithin(element: Element | undefined, ancestor: Element): boolean {
-  for (let each: Element | null = element ?? null; each; each = each.assignedSlot ?? parentOf(each)) {
-    // What a closed root's slot shows does not say which slot it is in.
-    if (
-      each === ancestor ||
-      [...ancestor.querySelectorAll("slot")].some((slot) => slot.assignedElements().includes(each as Element))
-    )
-      return true;
-  }
-  return false;
-}
 
 function flatten(nodes: TreeNode[], all: TreeNode[] = []): TreeNode[] {
   for (const node of nodes) {

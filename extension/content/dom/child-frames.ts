@@ -11,7 +11,7 @@ export function frameElements(roots = allRoots()): HTMLIFrameElement[] {
 }
 
 /** What lets the parent document tell which of its elements holds this one. */
-export function identity(): FrameIdentity {
+export function frameIdentity(): FrameIdentity {
   const index = Array.from({ length: parent.length }, (_, each) => parent[each]).indexOf(window);
   return { index, url: location.href, width: innerWidth, height: innerHeight };
 }

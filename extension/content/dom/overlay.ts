@@ -8,7 +8,7 @@ const hostStyle =
 const margin = 12;
 const mountsAtOnce = 20;
 /** One for each screenshot that is being taken. */
-const veils: ReturnType<typeof setTimeout>[] = [];
+const hideTimers: ReturnType<typeof setTimeout>[] = [];
 let overlay: Overlay | undefined;
 
 /** The frame and label on a tab that is being driven. Styles are set one by one, which no page's policy forbids. */
@@ -67,7 +67,7 @@ class Overlay {
   }
 
   redraw(): void {
-    this.frame.style.visibility = veils.length > 0 ? "hidden" : "visible";
+    this.frame.style.visibility = hideTimers.length > 0 ? "hidden" : "visible";
   }
 
   remove(): void {
@@ -123,8 +123,8 @@ export function avoidOverlay(point: Point): void {
 }
 
 /** Hides it for a screenshot: for at most `ms`, or, with 0, no longer. */
-export function veilOverlay(ms: number): void {
-  if (ms > 0) veils.push(setTimeout(veilOverlay, ms, 0));
-  else clearTimeout(veils.shift());
+export function hideOverlayFor(ms: number): void {
+  if (ms > 0) hideTimers.push(setTimeout(hideOverlayFor, ms, 0));
+  else clearTimeout(hideTimers.shift());
   overlay?.redraw();
 }

@@ -1,3 +1,4 @@
+import { PillionError } from "../../../api/contract/errors.ts";
 import type { Turn } from "../protocol.ts";
 
 const numbers = new WeakMap<Element, number>();
@@ -24,4 +25,15 @@ export function elementOf(ref: string, turn: Turn): Element | undefined {
   const plain = ref.replace("@", "");
   const element = plain[0] === turn.letter ? elements.get(Number(plain.slice(1)))?.deref() : undefined;
   return element?.isConnected && element.ownerDocument === document ? element : undefined;
+}
+
+/** For a ref that an earlier step of the same action has found. */
+export function requireElement(ref: string, turn: Turn): Element {
+  const element = elementOf(ref, turn);
+  if (element) return element;
+  throw new PillionError(
+    "stale_ref",
+    `The page removed ${ref} in the middle of the action.`,
+    "Take a snapshot to see what it shows now.",
+  );
 }

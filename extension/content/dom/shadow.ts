@@ -70,3 +70,10 @@ export function renderedChildren(element: Element): Node[] {
 export function parentOf(node: Node): Element | null {
   return node.parentElement ?? (node.parentNode as ShadowRoot | null)?.host ?? null;
 }
+
+/** An element and all that it is rendered inside, innermost first. */
+export function selfAndAncestors(element: Element | undefined): Element[] {
+  const all: Element[] = [];
+  for (let each = element ?? null; each; each = each.assignedSlot ?? parentOf(each)) all.push(each);
+  return all;
+}

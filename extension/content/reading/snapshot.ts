@@ -1,9 +1,9 @@
 import { shorten } from "../../../api/contract/paging.ts";
-import { focusedElement } from "../acting/targets.ts";
 import { contentOrigin, frameIdOf } from "../dom/child-frames.ts";
+import { roleAndName } from "../dom/describe.ts";
+import { focusedElement } from "../dom/hit-test.ts";
 import { Names } from "../dom/names.ts";
-import { giveRefs, refOf } from "../dom/refs.ts";
-import { roleOf } from "../dom/roles.ts";
+import { giveRefs, refOf, requireElement } from "../dom/refs.ts";
 import { statesOf } from "../dom/states.ts";
 import type { ContentCalls, Turn } from "../protocol.ts";
 import { isControl, type TreeNode, treeOf } from "./tree.ts";
@@ -14,13 +14,11 @@ const landmarks =
 /** These stay in an interactive snapshot, since they say where its controls are. */
 const framing = /^(dialog|alertdialog|iframe)$/;
 
-const headOf = ({ role, name }: Pick<TreeNode, "role" | "name">): string =>
-  name ? `${role} ${JSON.stringify(name)}` : role;
-
 export async function snapshot(
-  { root, interactive, boxes, origin }: Omit<ContentCalls["snapshot"][0], "scope"> & { root: Element },
+  { scope, interactive, boxes, origin }: ContentCalls["snapshot"][0],
   turn: Turn,
 ): Promise<ContentCalls["snapshot"][1]> {
+  const root = scope ? requireElement(scope, turn) : document.documentElement;
   const rows: { line: string; element?: Element }[] = [];
   const frames: ContentCalls["snapshot"][1]["frames"] = [];
   const focused = focusedElement();
@@ -38,7 +36,7 @@ export async function snapshot(
           interactive && control && !name && children.length > 0 ? shorten(new Names().of(element, role), 80) : name;
         const states =
           control || role === "heading" || /meter|progress/.test(role) ? statesOf(element, role, focused) : "";
-        rows.push({ line: indent + headOf({ role, name: shown }) + states, ...(referable && { element }) });
+        rows.push({ line: indent + roleAndName(role, shown) + states, ...(referable && { element }) });
         if (role === "iframe") {
           const { x, y } = contentOrigin(element);
           frames.push({ row: rows.length - 1, id: frameIdOf(element), origin: { x: origin.x + x, y: origin.y + y } });
@@ -60,16 +58,4 @@ export async function snapshot(
     .map(({ line, element }) => (element ? `${line} @${refOf(element, turn)}${boxes ? boxOf(element) : ""}` : line))
     .join("\n");
   return { text, frames, url: location.href, title: document.title, loading: document.readyState === "loading" };
-}
-
-/** Elements as a snapshot would show them, for answers and errors. */
-export async function describe(elements: Element[], turn: Turn): Promise<string[]> {
-  const names = new Names();
-  const heads = elements.map((element) => {
-    const role = roleOf(element);
-    const name = names.of(element, role || "clickable");
-    return headOf({ role: role || element.localName, name: shorten(name, 80) });
-  });
-  await giveRefs(elements, turn);
-  return elements.map((element, index) => `${heads[index]} @${refOf(element, turn)}`);
 }

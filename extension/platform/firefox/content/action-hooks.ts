@@ -1,6 +1,8 @@
 import { limits } from "../../../../api/contract/limits.ts";
 import type { DialogPlan } from "../../../../api/contract/operations/actions.ts";
-import { nextTask } from "../../../content/handlers.ts";
+import { pointer } from "../../../content/acting/synthetic/mouse.ts";
+import { opensTab } from "../../../content/acting/synthetic/new-tabs.ts";
+import { nextTask } from "../../../content/dom/next-task.ts";
 import type { Notice, Turn } from "../../../content/protocol.ts";
 
 declare function exportFunction<F>(fn: F, scope: object): F;
@@ -8,22 +10,11 @@ declare function exportFunction<F>(fn: F, scope: object): F;
 type PageFunction = (...values: unknown[]) => unknown;
 const page = (window as unknown as { wrappedJSObject: Record<string, PageFunction> }).wrappedJSObject;
 
-let attending: { plan: DialogPlan; turn: Turn; until: number; stop: AbortController } | undefined;
+let action: { plan: DialogPlan; turn: Turn; until: number; stop: AbortController } | undefined;
 
 /** Input has just been made, so dialogs are the agent's for a while longer. */
-export function stillAttending(): void {
-  if (attending) attending.until = Date.now() + (document.hidden ? limits.hiddenDialogMs : limits.dialogMs);
-}
-
-export const pointer: { capturedBy?: Element | undefined } = {};
-
-/** Whether a link or form with this target opens a tab. */
-export function opensTab(target: string | undefined): boolean {
-  const name = target || document.querySelector("base")?.target || "_self";
-  return (
-    name === "_blank" ||
-    (!name.startsWith("_") && name !== window.name && document.getElementsByName(name).length === 0 && window === top)
-  );
+export function extendActionHooks(): void {
+  if (action) action.until = Date.now() + (document.hidden ? limits.hiddenDialogMs : limits.dialogMs);
 }
 
 async function noteFormTab(event: SubmitEvent): Promise<void> {
@@ -53,28 +44,28 @@ const isSent = ({ name, type, checked, disabled }: HTMLInputElement): boolean =>
   !!name && !disabled && !/submit|button|reset|file|image/.test(type) && (checked || !/checkbox|radio/.test(type));
 
 export function notice(news: Notice): void {
-  attending?.turn.notice(news);
+  action?.turn.notice(news);
 }
 
 /**
  * For the time of an action, answers the page's dialogs, which would hold everything up, and notes its errors and the
  * tabs that the pop-up blocker refuses it. The user's own key or click ends that at once.
  */
-export function attend(plan: DialogPlan, turn: Turn): object {
-  const first = !attending;
-  attending = { plan, turn, until: 0, stop: attending?.stop ?? new AbortController() };
-  stillAttending();
+export function installActionHooks(plan: DialogPlan, turn: Turn): object {
+  const first = !action;
+  action = { plan, turn, until: 0, stop: action?.stop ?? new AbortController() };
+  extendActionHooks();
   if (!first) return {};
-  const { stop } = attending;
+  const { stop } = action;
   const { signal } = stop;
-  signal.addEventListener("abort", () => (attending = undefined));
+  signal.addEventListener("abort", () => (action = undefined));
   const expire = (): void => {
-    if (attending?.stop === stop && Date.now() < attending.until) setTimeout(expire, attending.until - Date.now());
+    if (action?.stop === stop && Date.now() < action.until) setTimeout(expire, action.until - Date.now());
     else stop.abort();
   };
   expire();
 
-  const standIn = (
+  const override = (
     name: string,
     act: (original: () => unknown, values: unknown[], self: unknown) => unknown,
     owner = page,
@@ -82,7 +73,7 @@ export function attend(plan: DialogPlan, turn: Turn): object {
     const original = owner[name] as PageFunction;
     const own = exportFunction(function (this: unknown, ...values: unknown[]) {
       const pass = (): unknown => original.call(owner === page ? page : this, ...values);
-      return signal.aborted || Date.now() > (attending?.until ?? 0) ? pass() : act(pass, values, this);
+      return signal.aborted || Date.now() > (action?.until ?? 0) ? pass() : act(pass, values, this);
     }, window);
     owner[name] = own;
     const installed = owner[name];
@@ -91,10 +82,10 @@ export function attend(plan: DialogPlan, turn: Turn): object {
   for (const type of ["alert", "confirm", "prompt"]) {
     // A page that has put its own in the browser's place shows no dialog.
     if (!/\[native code\]/.test(String(page[type]))) continue;
-    standIn(type, (_, [message = "", preset = ""]) => {
-      const { dialog, dialogText } = attending?.plan ?? {};
+    override(type, (_, [message = "", preset = ""]) => {
+      const { dialog, dialogText } = action?.plan ?? {};
       const accepted = dialog === "accept";
-      attending?.turn.notice({
+      action?.turn.notice({
         dialog: { type, message: String(message), state: accepted ? "accepted" : "dismissed" },
       });
       return type === "confirm"
@@ -106,7 +97,7 @@ export function attend(plan: DialogPlan, turn: Turn): object {
           : undefined;
     });
   }
-  standIn("open", (open, [url]) => {
+  override("open", (open, [url]) => {
     const opened = open();
     if (!opened && URL.canParse(String(url), document.baseURI))
       notice({ blockedTab: new URL(String(url), document.baseURI).href });
@@ -115,22 +106,22 @@ export function attend(plan: DialogPlan, turn: Turn): object {
 
   // The browser knows of no pointer behind a synthetic event, and would throw.
   const elements = (page.Element as unknown as { prototype: typeof page }).prototype;
-  standIn("setPointerCapture", (_, __, self) => void Object.assign(pointer, { capturedBy: self }), elements);
-  standIn("releasePointerCapture", () => void Object.assign(pointer, { capturedBy: undefined }), elements);
-  standIn("hasPointerCapture", (_, __, self) => pointer.capturedBy?.isSameNode(self as Node) === true, elements);
+  override("setPointerCapture", (_, __, self) => void Object.assign(pointer, { capturedBy: self }), elements);
+  override("releasePointerCapture", () => void Object.assign(pointer, { capturedBy: undefined }), elements);
+  override("hasPointerCapture", (_, __, self) => pointer.capturedBy?.isSameNode(self as Node) === true, elements);
 
   const options = { signal, capture: true };
   for (const type of ["pointerdown", "keydown"])
     window.addEventListener(type, (event) => event.isTrusted && stop.abort(), options);
   window.addEventListener(
     "error",
-    ({ message }) => message && attending?.turn.notice({ error: message.replace(/^uncaught exception: /, "") }),
+    ({ message }) => message && action?.turn.notice({ error: message.replace(/^uncaught exception: /, "") }),
     options,
   );
   window.addEventListener("submit", noteFormTab, options);
   window.addEventListener(
     "unhandledrejection",
-    ({ reason }) => attending?.turn.notice({ error: String(reason) }),
+    ({ reason }) => action?.turn.notice({ error: String(reason) }),
     options,
   );
   return {};

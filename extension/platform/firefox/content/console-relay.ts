@@ -2,7 +2,8 @@
 // them until told that this tab is one, and undoes the hook if it is not.
 import type { ConsoleLevel } from "../../../../api/contract/events.ts";
 import { limits } from "../../../../api/contract/limits.ts";
-import { clip } from "../../../../api/contract/paging.ts";
+import { clip, clipWithTotal } from "../../../../api/contract/paging.ts";
+import { startRelay } from "../../../content/relay.ts";
 import { type FromRelay, lineEvent, type Observation, type ToRelay, undoEvent } from "../console-protocol.ts";
 import { mixedContent, watchRefusals } from "./refusals.ts";
 
@@ -24,35 +25,24 @@ function toEvent(detail: unknown): Observation | undefined {
   }
   const line = {
     time: Date.now(),
-    text: clip(whole, limits.consoleChars),
-    totalChars: whole.length > limits.consoleChars ? whole.length : undefined,
+    ...clipWithTotal(whole, limits.consoleChars),
     source: clip(source, limits.urlChars) || undefined,
   };
   if (kind === "exception") return { type: "exception", ...line, stack: clip(stack, limits.consoleChars) || undefined };
   return levels.includes(kind) ? { type: "console", level: kind as ConsoleLevel, ...line } : undefined;
 }
 
-function relay(done: () => void): void {
-  const port = chrome.runtime.connect({ name: "console" });
-  const connection = new AbortController();
-  const options = { signal: connection.signal, capture: true };
+startRelay<ToRelay, FromRelay>("console", ({ send, listening, close }) => {
   let events: Observation[] = [];
   let lost = 0;
   let recording = false;
 
-  const send = (message: FromRelay): void => void (connection.signal.aborted || port.postMessage(message));
   const flush = (): void => {
     if (!recording || events.length + lost === 0) return;
     send({ events, lost });
     events = [];
     lost = 0;
   };
-  const end = (): void => {
-    connection.abort();
-    window.dispatchEvent(new CustomEvent(undoEvent));
-    done();
-  };
-
   const add = (event: Observation | undefined): void => {
     if (!event) return;
     if (events.length >= limits.heldConsoleLines) lost++;
@@ -67,32 +57,21 @@ function relay(done: () => void): void {
       line.stopImmediatePropagation();
       add(toEvent((line as CustomEvent).detail));
     },
-    options,
+    listening,
   );
-  watchRefusals(add, options);
-  window.addEventListener(
-    "pagehide",
-    (event) => {
-      if (!event.isTrusted || !event.persisted) return;
+  watchRefusals(add, listening);
+  return {
+    onMessage() {
+      recording = true;
+      flush();
+      send("flushed");
+    },
+    onPageHide({ persisted }) {
+      if (!persisted) return;
       // A page that comes back from the back-forward cache is hooked afresh.
       flush();
-      port.disconnect();
-      end();
+      close();
     },
-    options,
-  );
-  port.onDisconnect.addListener(end);
-  port.onMessage.addListener((_: ToRelay) => {
-    recording = true;
-    flush();
-    send("flushed");
-  });
-}
-
-const world = globalThis as { pillionRelaying?: boolean };
-if (!world.pillionRelaying) {
-  world.pillionRelaying = true;
-  relay(() => {
-    world.pillionRelaying = false;
-  });
-}
+    onEnd: () => window.dispatchEvent(new CustomEvent(undoEvent)),
+  };
+});

@@ -1,12 +1,13 @@
 import { PillionError } from "../../../../api/contract/errors.ts";
 import type { DialogPlan } from "../../../../api/contract/operations/actions.ts";
+import { insert, press } from "../../../content/acting/synthetic/keyboard.ts";
+import { click, hover, pickUp, putDown } from "../../../content/acting/synthetic/mouse.ts";
+import { useSyntheticPlatform } from "../../../content/acting/synthetic/platform.ts";
 import type { Turn } from "../../../content/protocol.ts";
 import { startContent } from "../../../content/start.ts";
 import { type Program, type Runner, runnerSource, runProgram } from "../../../page/run-program.ts";
 import type { Key } from "../../../rules/keys.ts";
-import { attend } from "./action-hooks.ts";
-import { insert, press } from "./keyboard.ts";
-import { click, hover, pickUp, putDown } from "./mouse.ts";
+import { extendActionHooks, installActionHooks, notice } from "./action-hooks.ts";
 
 declare module "../../../content/protocol.ts" {
   interface ContentCalls {
@@ -33,6 +34,8 @@ startContent(() => {
     Object.defineProperty(globalThis, name, { value: content[name] });
   }
 
+  useSyntheticPlatform({ mousePointerId: 0, notice, beforeKey: extendActionHooks });
+
   const programs = new Map<string, () => unknown>();
   Object.assign(globalThis, { pillionPrograms: programs });
   return {
@@ -51,7 +54,8 @@ startContent(() => {
       return transfer;
     },
     handlers: {
-      ...{ attend, click, pickUp, putDown, press, insert },
+      attend: installActionHooks,
+      ...{ click, pickUp, putDown, press, insert },
       hover(point) {
         hover(point);
         return {};

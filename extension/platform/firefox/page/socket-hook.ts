@@ -1,4 +1,5 @@
 import { limits } from "../../../../api/contract/limits.ts";
+import { byteString } from "../../../rules/bytes.ts";
 import { isMixedContent } from "../../../rules/hidden-failures.ts";
 import type { PageHooks } from "./page-hooks.ts";
 
@@ -15,7 +16,7 @@ export function hookSockets(hooks: PageHooks, report: Report): void {
     if (!binary) return report(direction, () => [url, "", `${data}`]);
     const blob = new Blob([data as BlobPart]);
     const bytes = new Uint8Array(await blob.slice(0, limits.consoleChars).arrayBuffer());
-    report(direction, () => [url, "binary", btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""))]);
+    report(direction, () => [url, "binary", btoa(byteString(bytes))]);
   };
   const watch = (socket: WebSocket): WebSocket => {
     if (!watched.has(socket)) socket.addEventListener("message", ({ data }) => frame("received", socket, data));

@@ -1,8 +1,8 @@
 // What form controls do by themselves for a real user, and not for a synthetic event.
-import { announceChange, commitChange } from "../../../content/acting/fields.ts";
-import { focus } from "../../../content/acting/focus.ts";
-import { isVisible } from "../../../content/acting/targets.ts";
-import { isOurs, renderedChildren } from "../../../content/dom/shadow.ts";
+import { isVisible } from "../../dom/hit-test.ts";
+import { isOurs, renderedChildren } from "../../dom/shadow.ts";
+import { announceChange, commitChange } from "../fields.ts";
+import { focus } from "../focus.ts";
 
 export type TextField = HTMLInputElement | HTMLTextAreaElement;
 

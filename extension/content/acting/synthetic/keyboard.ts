@@ -1,11 +1,12 @@
-import { announceChange } from "../../../content/acting/fields.ts";
-import { scroll } from "../../../content/acting/scrolling.ts";
-import { focusedElement } from "../../../content/acting/targets.ts";
-import { nextTask } from "../../../content/handlers.ts";
 import type { Key } from "../../../rules/keys.ts";
-import { stillAttending } from "./action-hooks.ts";
+import { focusedElement } from "../../dom/hit-test.ts";
+import { nextTask } from "../../dom/next-task.ts";
+import { announceChange } from "../fields.ts";
+import { scroll } from "../scrolling.ts";
 import { chooseOption, isTextField, moveFocus, noteEdit, step, submitImplicitly, type TextField } from "./controls.ts";
-import { modifierState, withNewTabs } from "./mouse.ts";
+import { modifierState } from "./mouse.ts";
+import { withNewTabs } from "./new-tabs.ts";
+import { syntheticPlatform } from "./platform.ts";
 
 const backwards = /Left|Up|Home/;
 
@@ -50,7 +51,7 @@ function edit(element: Element, command: string, text?: string): void {
 }
 
 /** What the browser would do with a real key that the page did not cancel. */
-function byDefault(element: Element, pressed: Key): void {
+function runDefaultAction(element: Element, pressed: Key): void {
   const { key, code, text, modifiers } = pressed;
   const editable = isTextField(element) || (element as HTMLElement).isContentEditable;
   const input = element instanceof HTMLInputElement ? element : undefined;
@@ -116,9 +117,9 @@ export async function press({ keys }: { keys: Key[] }): Promise<object> {
         new KeyboardEvent(type, { bubbles: true, cancelable: true, composed: true, view: window, ...init }),
       );
     };
-    stillAttending();
+    syntheticPlatform().beforeKey();
     if (fire("keydown", keyCode) && (!text || fire("keypress", text.codePointAt(0) ?? 0)))
-      byDefault(focusedElement(), pressed);
+      runDefaultAction(focusedElement(), pressed);
     fire("keyup", keyCode);
     await nextTask();
   }

@@ -1,16 +1,20 @@
-import { focus } from "../../../content/acting/focus.ts";
-import { elementAt } from "../../../content/acting/targets.ts";
-import { parentOf } from "../../../content/dom/shadow.ts";
-import { nextTask } from "../../../content/handlers.ts";
-import type { Click, Point } from "../../../content/protocol.ts";
 import type { Modifier } from "../../../rules/keys.ts";
-import { notice, opensTab, pointer } from "./action-hooks.ts";
+import { elementAt } from "../../dom/hit-test.ts";
+import { nextTask } from "../../dom/next-task.ts";
+import { selfAndAncestors } from "../../dom/shadow.ts";
+import type { Click, Point } from "../../protocol.ts";
+import { focus } from "../focus.ts";
 import { chooseOption, commitEdit, slide } from "./controls.ts";
+import { withNewTabs } from "./new-tabs.ts";
+import { syntheticPlatform } from "./platform.ts";
 
 const buttons = { left: [0, 1], middle: [1, 4], right: [2, 2] } as const;
 const focusable =
   "a[href], button, input, select, textarea, summary, [tabindex], [contenteditable]:not([contenteditable=false])";
 const dragSteps = 5;
+
+/** A browser knows of no pointer behind a synthetic event, so the platform notes here which element has captured it. */
+export const pointer: { capturedBy?: Element | undefined } = {};
 
 let pressedOn: Element | undefined;
 let hovered: Element | undefined;
@@ -22,12 +26,6 @@ export const modifierState = (modifiers: Modifier[]): EventModifierInit => ({
   metaKey: modifiers.includes("Meta"),
   shiftKey: modifiers.includes("Shift"),
 });
-
-function lineage(element: Element | undefined): Element[] {
-  const all: Element[] = [];
-  for (let each = element ?? null; each; each = each.assignedSlot ?? parentOf(each)) all.push(each);
-  return all;
-}
 
 /** Gives false if the page cancelled it. */
 function fire(
@@ -48,7 +46,7 @@ function fire(
     screenY: y,
     ...more,
   };
-  const withPointer = { pointerId: 0, pointerType: "mouse", isPrimary: true, ...init };
+  const withPointer = { pointerId: syntheticPlatform().mousePointerId, pointerType: "mouse", isPrimary: true, ...init };
   const event = /^(drag|drop)/.test(type)
     ? new DragEvent(type, init)
     : /^pointer|^(aux)?click|menu/.test(type)
@@ -59,7 +57,7 @@ function fire(
 
 export function hover(point: Point, more: PointerEventInit = {}): Element | undefined {
   const [before, now] = [hovered, pointer.capturedBy ?? elementAt(point)];
-  const [left, entered] = [lineage(before), lineage(now)];
+  const [left, entered] = [selfAndAncestors(before), selfAndAncestors(now)];
   hovered = now;
   for (const device of ["pointer", "mouse"]) {
     if (before !== now) {
@@ -75,18 +73,18 @@ export function hover(point: Point, more: PointerEventInit = {}): Element | unde
   return now;
 }
 
-function pressDown(point: Point, init: PointerEventInit): { target: Element | undefined; unopposed: boolean } {
+function pressDown(point: Point, init: PointerEventInit): { target: Element | undefined; allowed: boolean } {
   const target = elementAt(point);
-  const unopposed = !fire(target, "pointerdown", point, init) || fire(target, "mousedown", point, init);
-  if (!unopposed) return { target, unopposed };
+  const allowed = !fire(target, "pointerdown", point, init) || fire(target, "mousedown", point, init);
+  if (!allowed) return { target, allowed };
   commitEdit();
   pressedOn = target;
-  focus(lineage(target).find((each) => each.matches(focusable) && !each.matches(":disabled")));
+  focus(selfAndAncestors(target).find((each) => each.matches(focusable) && !each.matches(":disabled")));
   const caret =
     (target as HTMLElement | undefined)?.isContentEditable && document.caretPositionFromPoint(point.x, point.y);
   if (caret) getSelection()?.collapse(caret.offsetNode, caret.offset);
   if (target instanceof HTMLOptionElement) chooseOption(target, init.ctrlKey === true);
-  return { target, unopposed };
+  return { target, allowed };
 }
 
 function release(point: Point, init: PointerEventInit): Element | undefined {
@@ -95,34 +93,6 @@ function release(point: Point, init: PointerEventInit): Element | undefined {
   pointer.capturedBy = pressedOn = undefined;
   for (const type of ["pointerup", "mouseup"]) fire(target, type, point, { ...init, buttons: 0 });
   return target;
-}
-
-/** Runs a click. Without a user behind it, a link can neither open a tab nor leave its frame, so those are left to the background. */
-export function withNewTabs(target: Element | undefined, forced: boolean, click: () => void): void {
-  const link = lineage(target).find((each) => each instanceof HTMLAnchorElement && each.href) as
-    | HTMLAnchorElement
-    | undefined;
-  const where = link?.target || document.querySelector("base")?.target;
-  const exits = window !== top && (where === "_top" || (where === "_parent" && parent === top));
-  if (!link?.href.startsWith("http") || !(forced || exits || opensTab(where))) return void click();
-  let cancelled = (): boolean => true;
-  const listening = new AbortController();
-  for (const type of ["click", "auxclick"]) {
-    window.addEventListener(type, (event) => (cancelled = () => event.defaultPrevented), {
-      capture: true,
-      signal: listening.signal,
-    });
-    // Last of all, so that a click that is meant for a new tab does not move this one.
-    const divert = (event: Event): void => {
-      const byPage = event.defaultPrevented;
-      cancelled = () => byPage;
-      event.preventDefault();
-    };
-    window.addEventListener(type, divert, { signal: listening.signal });
-  }
-  click();
-  listening.abort();
-  if (!cancelled()) notice(exits && !forced ? { blockedExit: link.href } : { blockedTab: link.href });
 }
 
 export async function click({ point, button: name, count, modifiers }: Click & { point: Point }): Promise<object> {
@@ -135,8 +105,8 @@ export async function click({ point, button: name, count, modifiers }: Click & {
     // Between real events the page's promises run, and frameworks redraw in those.
     await nextTask();
     if (name === "right") fire(pressed, "contextmenu", point, init);
-    const released = lineage(release(point, init));
-    const target = lineage(pressed).find((each) => released.includes(each));
+    const released = selfAndAncestors(release(point, init));
+    const target = selfAndAncestors(pressed).find((each) => released.includes(each));
     const forced = name === "middle" || (name === "left" && modifiers.some((key) => key !== "Alt"));
     withNewTabs(name === "right" ? undefined : target, forced, () =>
       fire(target, name === "left" ? "click" : "auxclick", point, init),
@@ -151,10 +121,10 @@ const pageTimers = (): Promise<unknown> => new Promise((resolve) => setTimeout(r
 
 export async function pickUp(from: Point): Promise<object> {
   hover(from);
-  const { target, unopposed } = pressDown(from, { buttons: 1 });
+  const { target, allowed } = pressDown(from, { buttons: 1 });
   await nextTask();
   const data = new DataTransfer();
-  let source = unopposed ? lineage(target).find((each) => (each as HTMLElement).draggable) : undefined;
+  let source = allowed ? selfAndAncestors(target).find((each) => (each as HTMLElement).draggable) : undefined;
   if (source && !fire(source, "dragstart", from, { dataTransfer: data })) source = undefined;
   if (!source) hover({ x: from.x + 6, y: from.y + 6 }, { buttons: 1 });
   dragging = { source, from, data };
@@ -182,9 +152,9 @@ export async function putDown({ point }: { point: Point | undefined }): Promise<
   const target = point && elementAt(point);
   fire(source, "drag", end, { dataTransfer });
   fire(target, "dragenter", end, { dataTransfer });
-  const welcome = target !== undefined && !fire(target, "dragover", end, { dataTransfer });
+  const accepted = target !== undefined && !fire(target, "dragover", end, { dataTransfer });
   await nextTask();
-  fire(target, welcome ? "drop" : "dragleave", end, { dataTransfer });
+  fire(target, accepted ? "drop" : "dragleave", end, { dataTransfer });
   fire(source, "dragend", end, { dataTransfer });
-  return welcome;
+  return accepted;
 }
