@@ -29,38 +29,38 @@ export function sharedHandlers({
     elements: describeElements,
     failures: pastFailures,
     snapshot,
-    page: pageInfo,
-    mediaSource: ({ ref }, turn) => mediaSource(requireElement(ref, turn)),
-    media: ({ ref }, turn) => readMedia(requireElement(ref, turn), readCanvas),
+    pageInfo,
+    mediaSource: ({ ref }, call) => mediaSource(requireElement(ref, call)),
+    media: ({ ref }, call) => readMedia(requireElement(ref, call), readCanvas),
 
-    identity: frameIdentity,
+    frameIdentity,
     pairFrames,
     maskFrames,
-    through: pointFromFrame,
+    pointFromFrame,
 
-    find: (target, turn) => summarize(matchesOf(target, turn), turn),
+    find: (target, call) => summarize(matchesOf(target, call), call),
     aim,
     pointed: hasBeenPointedAt,
-    beginFill: (input, turn) => beginFill(requireElement(input.ref, turn), input, turn),
-    endFill(input, turn) {
-      const element = elementOf(input.ref, turn);
+    beginFill: (input, call) => beginFill(requireElement(input.ref, call), input, call),
+    endFill(input, call) {
+      const element = elementOf(input.ref, call);
       return element ? endFill(element, input) : null;
     },
-    focusOn: (input, turn) => focusForKeys(requireElement(input.ref, turn), input),
-    typed: readTyped,
-    scroll: (input, turn) => scroll(input.ref ? requireElement(input.ref, turn) : undefined, input),
-    upload: (input, turn) => (turn.begin() ? upload(requireElement(input.ref, turn), input, transferOf) : {}),
-    go({ by }, turn) {
-      if (turn.begin()) history.go(by);
+    focusForKeys: (input, call) => focusForKeys(requireElement(input.ref, call), input),
+    readTyped,
+    scroll: (input, call) => scroll(input.ref ? requireElement(input.ref, call) : undefined, input),
+    upload: (input, call) => (call.begin() ? upload(requireElement(input.ref, call), input, transferOf) : {}),
+    goInHistory({ by }, call) {
+      if (call.begin()) history.go(by);
       return {};
     },
-    aftermath: finishAction,
+    finishAction,
 
-    label({ name }, turn) {
-      showOverlay(name, () => turn.notice({ stop: true }));
+    showLabel({ name }, call) {
+      showOverlay(name, () => call.notice({ stop: true }));
       return {};
     },
-    veil({ ms }) {
+    hideLabel({ ms }) {
       hideOverlayFor(ms);
       return {};
     },

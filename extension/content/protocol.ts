@@ -4,7 +4,7 @@ import type { DialogSeen } from "../../api/contract/operations/actions.ts";
 import type { ElementInfo } from "../../api/contract/operations/reading.ts";
 import type { LinkFile } from "../../api/contract/operations/seeing.ts";
 import type { Target } from "../../api/contract/target.ts";
-import type { Modifier } from "../rules/keys.ts";
+import type { Key, Modifier } from "../rules/keys.ts";
 import type { Places } from "../rules/reach.ts";
 
 export interface ElementQuery {
@@ -106,19 +106,22 @@ export interface DrivingCalls {
   ];
   find: [Target, Found];
   aim: [{ target: Target; need: Need; alone: boolean; patient: boolean }, Aim];
-  through: [{ frameId: number; point: Point; box: Box; label: string; check: boolean }, { point: Point; box: Box }];
-  identity: [object, FrameIdentity];
+  pointFromFrame: [
+    { frameId: number; point: Point; box: Box; label: string; check: boolean },
+    { point: Point; box: Box },
+  ];
+  frameIdentity: [object, FrameIdentity];
   pairFrames: [{ children: (FrameIdentity & { id: number })[] }, object];
   maskFrames: [{ ms: number }, boolean];
-  label: [{ name: string | null }, object];
+  showLabel: [{ name: string | null }, object];
   /** Hides the label for at most `ms`, or, with 0, no longer. */
-  veil: [{ ms: number }, object];
+  hideLabel: [{ ms: number }, object];
   pointed: [object, boolean];
   beginFill: [OnElement<{ value: string }>, "done" | "click" | "insert"];
   /** Gives null if the page has removed the field. */
   endFill: [OnElement<{ value: string; typed: boolean }>, string | undefined | null];
-  focusOn: [OnElement<{ forText: boolean }>, object];
-  typed: [object, { value: string | undefined; unchanged: boolean }];
+  focusForKeys: [OnElement<{ forText: boolean }>, object];
+  readTyped: [object, { value: string | undefined; unchanged: boolean }];
   scroll: [
     {
       ref: string | undefined;
@@ -131,9 +134,9 @@ export interface DrivingCalls {
   upload: [OnElement<{ files: { name: string; mimeType: string; base64: string }[] }>, object];
   mediaSource: [{ ref: string }, string];
   media: [{ ref: string }, LinkFile & { url: string }];
-  go: [{ by: number }, object];
-  aftermath: [{ tasks: number }, { pressed: boolean; url: string; leavingFor: string | undefined }];
-  page: [
+  goInHistory: [{ by: number }, object];
+  finishAction: [{ tasks: number }, { pressed: boolean; url: string; leavingFor: string | undefined }];
+  pageInfo: [
     object,
     {
       url: string;
@@ -147,14 +150,25 @@ export interface DrivingCalls {
   ];
 }
 
+/** Mouse and keyboard input that is made of DOM events, for a browser that offers no real input. */
+export interface SyntheticInputCalls {
+  hover: [Point, object];
+  click: [Click & { point: Point }, object];
+  pickUp: [Point, object];
+  putDown: [{ point: Point | undefined }, boolean];
+  press: [{ keys: Key[] }, object];
+  insert: [{ text: string }, object];
+}
+
 /** A platform adds its own calls to this. */
-export interface ContentCalls extends SharedContentCalls, DrivingCalls {}
+export interface ContentCalls extends SharedContentCalls, DrivingCalls, SyntheticInputCalls {}
 
 /** What a document tells of an action by itself, where the browser does not. */
 export type Notice =
   { dialog: DialogSeen } | { error: string } | { blockedTab: string } | { blockedExit: string } | { stop: true };
 
-export interface Turn {
+/** What a handler can know and do about the call that it is answering. */
+export interface RunningCall {
   deadline: number;
   /**
    * A handler calls this just before its first effect, and goes ahead only if it gives true. Until then, a call whose
@@ -171,7 +185,10 @@ export interface Turn {
 }
 
 export type ContentHandlers<Names extends keyof ContentCalls> = {
-  [Name in Names]: (input: ContentCalls[Name][0], turn: Turn) => ContentCalls[Name][1] | Promise<ContentCalls[Name][1]>;
+  [Name in Names]: (
+    input: ContentCalls[Name][0],
+    call: RunningCall,
+  ) => ContentCalls[Name][1] | Promise<ContentCalls[Name][1]>;
 };
 
 export interface ToContent {

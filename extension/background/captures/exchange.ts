@@ -2,7 +2,7 @@ import { charsetOf, isText, mimeTypeOf } from "../../../api/contract/content-typ
 import type { Cause, Event, StoredBody } from "../../../api/contract/events.ts";
 import { limits } from "../../../api/contract/limits.ts";
 import type { CaptureOrder } from "../../../api/contract/link/calls.ts";
-import { clip } from "../../../api/contract/paging.ts";
+import { clipWithTotal } from "../../../api/contract/paging.ts";
 import { fromByteString, utf8Bytes } from "../../rules/bytes.ts";
 import { redactBody, redactNamed } from "../../rules/redact.ts";
 import { serverEventReader } from "../../rules/server-events.ts";
@@ -15,12 +15,6 @@ export interface ExchangeOutlet {
   unsent: Set<Exchange>;
   /** What the page's password fields are called. */
   secretNames: ReadonlySet<string>;
-}
-
-export function messageText(text: string): { text: string; totalChars?: number } {
-  return text.length > limits.consoleChars
-    ? { text: clip(text, limits.consoleChars), totalChars: text.length }
-    : { text };
 }
 
 /** Turns one request's progress into events: a request, perhaps a response, and exactly one ending. */
@@ -74,7 +68,13 @@ export class Exchange implements ExchangeSink {
   streamed(time: number, bytes: Uint8Array): void {
     this.readEvents ??= serverEventReader();
     for (const { name, text } of this.readEvents(bytes))
-      this.outlet.emit({ type: "server_event", time, url: this.about.url, name, ...messageText(text) });
+      this.outlet.emit({
+        type: "server_event",
+        time,
+        url: this.about.url,
+        name,
+        ...clipWithTotal(text, limits.consoleChars),
+      });
   }
 
   body(time: number, seen: SeenBody): void {

@@ -2,6 +2,7 @@ import type { Event } from "../../../api/contract/events.ts";
 import { limits, waits } from "../../../api/contract/limits.ts";
 import type { CaptureOrder } from "../../../api/contract/link/calls.ts";
 import type { PauseReason, StopReason } from "../../../api/contract/operations/captures.ts";
+import { clipWithTotal } from "../../../api/contract/paging.ts";
 import type { SocketFrame } from "../../content/protocol.ts";
 import type { Places } from "../../rules/reach.ts";
 import { redact, redactNamed } from "../../rules/redact.ts";
@@ -16,7 +17,7 @@ import type { Candidate, Patch } from "../patches/platform.ts";
 import { framesOf } from "../tabs/frames.ts";
 import type { Tab } from "../tabs/tabs.ts";
 import { Traffic } from "../tabs/traffic.ts";
-import { Exchange, messageText } from "./exchange.ts";
+import { Exchange } from "./exchange.ts";
 import { Outbox } from "./outbox.ts";
 import type { CapturesPlatform, ConsoleLine, ExchangeSink, SeenRequest, TabSink, Watch } from "./platform.ts";
 
@@ -119,7 +120,7 @@ export class Recorder implements TabSink {
       url: url ?? "",
       direction,
       binary: binary || undefined,
-      ...messageText(clean),
+      ...clipWithTotal(clean, limits.consoleChars),
     });
   }
 

@@ -36,7 +36,7 @@ export async function pairFrames(doc: OpenDocument, call: Call, { grants, docume
     inReach.map(({ id }) => {
       const asked = documents.read({ tabId, frameId: id }, call, async (child) => ({
         id,
-        ...(await child.ask("identity", {}, call)),
+        ...(await child.ask("frameIdentity", {}, call)),
       }));
       return call.atMost(
         waits.silentFrameMs,
@@ -142,7 +142,7 @@ async function climb(spot: Spot, check: boolean, call: Call, parts: DocumentPart
     const parent = frames.find(({ id }) => id === frameId)?.parent ?? 0;
     ({ point, box } = await parts.documents.read({ tabId, frameId: parent }, call, async (doc) => {
       await pairFrames(doc, call, parts);
-      return doc.ask("through", { frameId, point, box, label: spot.label, check }, call);
+      return doc.ask("pointFromFrame", { frameId, point, box, label: spot.label, check }, call);
     }));
     frameId = parent;
   }

@@ -61,7 +61,7 @@ export class Action {
 
   enterTop(): Promise<OpenDocument> {
     return this.parts.documents.read(topOf(this.call.tabId), this.call, async (doc) => {
-      await this.enter(doc, (await doc.ask("page", {}, this.call)).url);
+      await this.enter(doc, (await doc.ask("pageInfo", {}, this.call)).url);
       return doc;
     });
   }
@@ -76,7 +76,7 @@ export class Action {
   }
 
   /** Checks on the input, and gives the navigation that it began, if any. It can be started early, beside a last question. */
-  aftermath(): Promise<Departure | undefined> {
+  checkOutcome(): Promise<Departure | undefined> {
     this.settling ??= this.settle();
     return this.settling;
   }
@@ -84,7 +84,7 @@ export class Action {
   private async settle(): Promise<Departure | undefined> {
     let departure: Departure | undefined;
     for (const [doc, before] of this.docs) {
-      const after = await this.ask(doc, "aftermath", { tasks: this.input.tasksToSettle }).catch((error) =>
+      const after = await this.ask(doc, "finishAction", { tasks: this.input.tasksToSettle }).catch((error) =>
         isGone(error) ? undefined : Promise.reject(error),
       );
       const isTarget = doc === this.docs.keys().next().value;

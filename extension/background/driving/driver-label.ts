@@ -53,7 +53,7 @@ export class DriverLabel {
     driver?.holds.end();
     this.drivers.delete(tabId);
     void Call.inBackground(limits.documentWaitMs, async (call) =>
-      driver?.doc?.ask("label", { name: null }, call, true),
+      driver?.doc?.ask("showLabel", { name: null }, call, true),
     );
   }
 
@@ -64,7 +64,7 @@ export class DriverLabel {
       this.documents.read(topOf(tabId), call, async (doc) => {
         if (driver.doc !== doc) doc.noticed.on((notice) => "stop" in notice && this.grants.stop(tabId));
         driver.doc = doc;
-        await doc.ask("label", { name: driver.name }, call, true);
+        await doc.ask("showLabel", { name: driver.name }, call, true);
       }),
     );
   }

@@ -32,7 +32,7 @@ export async function runAction<T extends object>(
         if (!action.committed) throw navigated();
         return undefined;
       });
-      return action.aftermath();
+      return action.checkOutcome();
     });
   } catch (error) {
     if (!action.committed || (error as PillionError).code !== "dialog_open") throw error;

@@ -9,7 +9,7 @@ import type { Handlers } from "./handler.ts";
 
 async function focusOn(action: Action, target: Target, forText: boolean): Promise<Spot> {
   const spot = await action.locate(target, "field");
-  await action.ask(spot.doc, "focusOn", { ref: spot.ref, label: spot.label, forText });
+  await action.ask(spot.doc, "focusForKeys", { ref: spot.ref, label: spot.label, forText });
   return spot;
 }
 
@@ -37,7 +37,7 @@ export const keyboardHandlers = (parts: ActionParts): Handlers<"fill" | "type" |
       )
         await call.pause();
       const reading = readBack();
-      if (!input.submit) action.aftermath().catch(() => {});
+      if (!input.submit) action.checkOutcome().catch(() => {});
       const value = await reading;
       if (value === null)
         return {
@@ -61,7 +61,7 @@ export const keyboardHandlers = (parts: ActionParts): Handlers<"fill" | "type" |
         const [, text = "", ending] = /^(.*?)([\t\n])?$/s.exec(stretch) ?? [];
         const isLast = index === stretches.length - 1;
         await action.input.press(doc, [...text].map(keyFor));
-        const typed = await action.ask(doc, "typed", {});
+        const typed = await action.ask(doc, "readTyped", {});
         if (text && typed.unchanged) {
           throw new PillionError(
             "value_rejected",

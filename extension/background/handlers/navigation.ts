@@ -34,7 +34,7 @@ async function beginNavigation(
   else {
     // The tabs API skips pages that the user never touched, so it is only for those that cannot be entered.
     await documents
-      .act(topOf(tabId), call, (doc) => doc.ask("go", { by: go === "back" ? -1 : 1 }, call))
+      .act(topOf(tabId), call, (doc) => doc.ask("goInHistory", { by: go === "back" ? -1 : 1 }, call))
       .catch((error) => {
         if (error.code === "page_restricted")
           return (go === "back" ? chrome.tabs.goBack(tabId) : chrome.tabs.goForward(tabId)).catch(() => {});
@@ -88,7 +88,7 @@ export const navigationHandlers = (parts: Parts): Handlers<"navigate" | "wait" |
     });
     const landed = await tabs.get(tabId);
     const page = await documents
-      .ask(topOf(tabId), "page", {}, call)
+      .ask(topOf(tabId), "pageInfo", {}, call)
       .catch((error) =>
         error.code === "page_restricted"
           ? { url: landed.url, title: landed.title ?? "", status: undefined }

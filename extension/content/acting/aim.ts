@@ -5,7 +5,7 @@ import { elementAt, focusedElement, handleOf, hitReaches, isVisible, isWithin } 
 import { avoidOverlay } from "../dom/overlay.ts";
 import { parentOf, shadowRootOf } from "../dom/shadow.ts";
 import { isDisabled } from "../dom/states.ts";
-import type { Aim, Box, ContentCalls, Point, Turn } from "../protocol.ts";
+import type { Aim, Box, ContentCalls, Point, RunningCall } from "../protocol.ts";
 import { coveredError } from "./covered.ts";
 import { armGuard } from "./press-guard.ts";
 import { matchesOf, summarize } from "./targets.ts";
@@ -122,7 +122,7 @@ function shownBox(element: Element): { box: Box; clipped: boolean } {
 }
 
 /** Finds a target in this document, and readies it as far as `need` asks. No target means the focused element. */
-export async function aim({ target, need, alone, patient }: ContentCalls["aim"][0], turn: Turn): Promise<Aim> {
+export async function aim({ target, need, alone, patient }: ContentCalls["aim"][0], call: RunningCall): Promise<Aim> {
   const given = target.x === undefined ? undefined : { x: target.x, y: target.y as number };
   const byFocus = !given && (target.ref ?? target.selector ?? target.name) === undefined;
   let element = given ? elementAt(given) : byFocus ? focusedElement() : undefined;
@@ -135,12 +135,12 @@ export async function aim({ target, need, alone, patient }: ContentCalls["aim"][
   if (element && (isFrame(element) || element.matches("object, embed")))
     return alone ? intoFrame(element, given) : { pairFirst: true };
   if (!element) {
-    const matches = matchesOf(target, turn);
+    const matches = matchesOf(target, call);
     if (matches.elements.length !== 1 || (matches.hasFrames && !alone))
-      return { found: await summarize(matches, turn) };
+      return { found: await summarize(matches, call) };
     element = matches.elements[0] as Element;
   }
-  const [label = ""] = await describe([element], turn);
+  const [label = ""] = await describe([element], call);
   const ready = (point: Point): Aim => ({
     ready: {
       label,
@@ -180,10 +180,10 @@ export async function aim({ target, need, alone, patient }: ContentCalls["aim"][
     if (inner)
       throw new PillionError(
         "covered",
-        `A click on ${label} would land on ${await describe([inner], turn)}. Nothing was done.`,
+        `A click on ${label} would land on ${await describe([inner], call)}. Nothing was done.`,
         "Aim at that, or give x and y.",
       );
-    throw await coveredError(label, elementAt(middle), turn);
+    throw await coveredError(label, elementAt(middle), call);
   }
   // A web component keeps its real button inside.
   const inside =

@@ -3,10 +3,10 @@ import { shorten } from "../../../api/contract/paging.ts";
 import { describe } from "../dom/describe.ts";
 import { isVisible } from "../dom/hit-test.ts";
 import { parentOf } from "../dom/shadow.ts";
-import type { Turn } from "../protocol.ts";
+import type { RunningCall } from "../protocol.ts";
 
 /** The error for a target that lies under `hit`. It names the cover, and the buttons that may dismiss it. */
-export async function coveredError(label: string, hit: Element | undefined, turn: Turn): Promise<PillionError> {
+export async function coveredError(label: string, hit: Element | undefined, call: RunningCall): Promise<PillionError> {
   let cover = hit;
   for (let above = hit ?? null; above && above !== document.body; above = parentOf(above)) {
     if (/fixed|sticky|absolute/.test(getComputedStyle(above).position)) cover = above;
@@ -21,7 +21,7 @@ export async function coveredError(label: string, hit: Element | undefined, turn
     cover && cover !== document.documentElement && cover !== document.body
       ? cover.querySelectorAll("button, a[href], [role=button]")
       : [];
-  const buttons = await describe([...candidates].filter(isVisible).slice(0, 5), turn);
+  const buttons = await describe([...candidates].filter(isVisible).slice(0, 5), call);
   return new PillionError(
     "covered",
     `${label} is covered by <${shorten((cover?.localName ?? "html") + attribute, 100)}>. Nothing was done.`,

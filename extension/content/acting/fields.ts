@@ -6,7 +6,7 @@ import { squeeze } from "../dom/names.ts";
 import { isEditingHost, roleOf } from "../dom/roles.ts";
 import { parentOf, shadowRootOf } from "../dom/shadow.ts";
 import { isChecked, isDisabled, optionList, rawValue, shownValue } from "../dom/states.ts";
-import type { ContentCalls, Turn } from "../protocol.ts";
+import type { ContentCalls, RunningCall } from "../protocol.ts";
 import { focus } from "./focus.ts";
 
 const setTypes: Record<string, string> = {
@@ -88,7 +88,7 @@ function wantsChecked(field: Element, value: string, label: string): boolean {
 export function beginFill(
   element: Element,
   { value, label }: ContentCalls["beginFill"][0],
-  turn: Turn,
+  call: RunningCall,
 ): ContentCalls["beginFill"][1] {
   const field = fieldOf(element);
   const { type, readOnly, maxLength } = field as HTMLInputElement;
@@ -121,7 +121,7 @@ export function beginFill(
       throw rejected(field, label, `does not take that as a ${type}`, `Write it like ${setTypes[type] ?? "12.5"}.`);
   } else if (maxLength >= 0 && value.length > maxLength)
     throw rejected(field, label, `takes at most ${maxLength} characters`, "Give a shorter value.");
-  if (!turn.begin()) return "done";
+  if (!call.begin()) return "done";
   focus(field);
   if (options) for (const option of (field as HTMLSelectElement).options) option.selected = options.includes(option);
   else if (isSet && type !== "number") field.value = value;

@@ -2,16 +2,16 @@ import { PillionError } from "../../../api/contract/errors.ts";
 import { contentOrigin, frameElements, frameIdOf } from "../dom/child-frames.ts";
 import { elementAt } from "../dom/hit-test.ts";
 import { avoidOverlay } from "../dom/overlay.ts";
-import type { ContentCalls, Point, Turn } from "../protocol.ts";
+import type { ContentCalls, Point, RunningCall } from "../protocol.ts";
 import { coveredError } from "./covered.ts";
 
 const inViewport = ({ x, y }: Point): boolean => x >= 0 && y >= 0 && x < innerWidth && y < innerHeight;
 
 /** Carries a point in a child frame up into this document, scrolling to it and checking that the frame is on top there. */
 export async function pointFromFrame(
-  { frameId, point, box, label, check }: ContentCalls["through"][0],
-  turn: Turn,
-): Promise<ContentCalls["through"][1]> {
+  { frameId, point, box, label, check }: ContentCalls["pointFromFrame"][0],
+  call: RunningCall,
+): Promise<ContentCalls["pointFromFrame"][1]> {
   const frame = frameElements().find((element) => frameIdOf(element) === frameId);
   if (!frame)
     throw new PillionError(
@@ -28,7 +28,7 @@ export async function pointFromFrame(
   if (!inViewport(lift(point)))
     scrollBy({ left: lift(point).x - innerWidth / 2, top: lift(point).y - innerHeight / 2, behavior: "instant" });
   avoidOverlay(lift(point));
-  if (check && !onTop()) throw await coveredError(label, elementAt(lift(point)), turn);
+  if (check && !onTop()) throw await coveredError(label, elementAt(lift(point)), call);
   const { scale } = contentOrigin(frame);
   return { point: lift(point), box: { ...lift(box), width: box.width * scale, height: box.height * scale } };
 }

@@ -1,6 +1,6 @@
 import { waits } from "../../../api/contract/limits.ts";
 import { elementAt, hitReaches } from "../dom/hit-test.ts";
-import type { ContentCalls, Point, Turn } from "../protocol.ts";
+import type { ContentCalls, Point, RunningCall } from "../protocol.ts";
 import { coveredError } from "./covered.ts";
 
 interface Guard {
@@ -50,10 +50,10 @@ export function hasBeenPointedAt(): boolean {
   return guard?.pointed === true;
 }
 
-export async function disarmGuard(turn: Turn): Promise<Pick<ContentCalls["aftermath"][1], "pressed">> {
+export async function disarmGuard(call: RunningCall): Promise<Pick<ContentCalls["finishAction"][1], "pressed">> {
   const last = guard;
   guard = undefined;
   last?.stop.abort();
-  if (last?.intruder) throw await coveredError(last.label, last.intruder, turn);
+  if (last?.intruder) throw await coveredError(last.label, last.intruder, call);
   return { pressed: last?.pressed === true };
 }

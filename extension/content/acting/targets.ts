@@ -5,7 +5,7 @@ import { handleOf, isVisible } from "../dom/hit-test.ts";
 import { squeeze } from "../dom/names.ts";
 import { elementOf } from "../dom/refs.ts";
 import { allRoots, queryAll } from "../dom/shadow.ts";
-import type { ContentCalls, Turn } from "../protocol.ts";
+import type { ContentCalls, RunningCall } from "../protocol.ts";
 import { isControl, type TreeNode, treeOf } from "../reading/tree.ts";
 
 const listed = 8;
@@ -27,8 +27,8 @@ export interface Matches {
   hasFrames: boolean;
 }
 
-export function matchesOf({ ref, selector, name, role }: Target, turn: Turn): Matches {
-  const known = ref ? elementOf(ref, turn) : undefined;
+export function matchesOf({ ref, selector, name, role }: Target, call: RunningCall): Matches {
+  const known = ref ? elementOf(ref, call) : undefined;
   if (known) return { elements: [known], rank: 0, near: [], hasFrames: false };
   const roots = allRoots();
   const hasFrames = frameElements(roots).length > 0;
@@ -56,9 +56,9 @@ export function matchesOf({ ref, selector, name, role }: Target, turn: Turn): Ma
 
 export async function summarize(
   { elements, rank, near, hasFrames }: Matches,
-  turn: Turn,
+  call: RunningCall,
 ): Promise<ContentCalls["find"][1]> {
-  const shown = await describe((elements.length > 0 ? elements : near).slice(0, listed), turn);
+  const shown = await describe((elements.length > 0 ? elements : near).slice(0, listed), call);
   return {
     count: elements.length,
     rank,

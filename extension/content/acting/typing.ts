@@ -8,7 +8,7 @@ import { focus } from "./focus.ts";
 let typedInto: { field: Element; before: string | undefined } | undefined;
 
 /** Gives the focus to the element that keys are about to be sent to, and notes what it holds. */
-export function focusForKeys(element: Element, { label, forText }: ContentCalls["focusOn"][0]): object {
+export function focusForKeys(element: Element, { label, forText }: ContentCalls["focusForKeys"][0]): object {
   const field = forText ? fieldOf(element) : element;
   const before = rawValue(field);
   if (forText && (field === document.body ? before === undefined : (field as HTMLInputElement).readOnly === true)) {
@@ -50,7 +50,7 @@ export function focusForKeys(element: Element, { label, forText }: ContentCalls[
 }
 
 /** What the field that `focusForKeys` chose holds now, and whether the keys left it as it was. */
-export function readTyped(): ContentCalls["typed"][1] {
+export function readTyped(): ContentCalls["readTyped"][1] {
   const { field, before } = typedInto ?? {};
   typedInto = undefined;
   return {

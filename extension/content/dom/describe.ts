@@ -1,5 +1,5 @@
 import { shorten } from "../../../api/contract/paging.ts";
-import type { Turn } from "../protocol.ts";
+import type { RunningCall } from "../protocol.ts";
 import { Names } from "./names.ts";
 import { giveRefs, refOf } from "./refs.ts";
 import { roleOf } from "./roles.ts";
@@ -10,13 +10,13 @@ export function roleAndName(role: string, name: string): string {
 }
 
 /** Elements as a snapshot would show them, for answers and errors. */
-export async function describe(elements: Element[], turn: Turn): Promise<string[]> {
+export async function describe(elements: Element[], call: RunningCall): Promise<string[]> {
   const names = new Names();
   const heads = elements.map((element) => {
     const role = roleOf(element);
     const name = names.of(element, role || "clickable");
     return roleAndName(role || element.localName, shorten(name, 80));
   });
-  await giveRefs(elements, turn);
-  return elements.map((element, index) => `${heads[index]} @${refOf(element, turn)}`);
+  await giveRefs(elements, call);
+  return elements.map((element, index) => `${heads[index]} @${refOf(element, call)}`);
 }

@@ -1,6 +1,6 @@
 import type { ContentCalls } from "../protocol.ts";
 
-export function pageInfo(): ContentCalls["page"][1] {
+export function pageInfo(): ContentCalls["pageInfo"][1] {
   const [timing] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
   const { scrollWidth, scrollHeight } = document.scrollingElement ?? document.documentElement;
   const viewport = { x: scrollX, y: scrollY, width: innerWidth, height: innerHeight };

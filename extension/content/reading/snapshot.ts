@@ -5,7 +5,7 @@ import { focusedElement } from "../dom/hit-test.ts";
 import { Names } from "../dom/names.ts";
 import { giveRefs, refOf, requireElement } from "../dom/refs.ts";
 import { statesOf } from "../dom/states.ts";
-import type { ContentCalls, Turn } from "../protocol.ts";
+import type { ContentCalls, RunningCall } from "../protocol.ts";
 import { isControl, type TreeNode, treeOf } from "./tree.ts";
 
 /** These get a ref too, to scope a snapshot or a screenshot with. */
@@ -16,9 +16,9 @@ const framing = /^(dialog|alertdialog|iframe)$/;
 
 export async function snapshot(
   { scope, interactive, boxes, origin }: ContentCalls["snapshot"][0],
-  turn: Turn,
+  call: RunningCall,
 ): Promise<ContentCalls["snapshot"][1]> {
-  const root = scope ? requireElement(scope, turn) : document.documentElement;
+  const root = scope ? requireElement(scope, call) : document.documentElement;
   const rows: { line: string; element?: Element }[] = [];
   const frames: ContentCalls["snapshot"][1]["frames"] = [];
   const focused = focusedElement();
@@ -48,14 +48,14 @@ export async function snapshot(
   write(treeOf(root), "");
   await giveRefs(
     rows.flatMap(({ element }) => element ?? []),
-    turn,
+    call,
   );
   const boxOf = (element: Element): string => {
     const { x, y, width, height } = element.getBoundingClientRect();
     return ` [${[origin.x + x, origin.y + y, width, height].map(Math.round)}]`;
   };
   const text = rows
-    .map(({ line, element }) => (element ? `${line} @${refOf(element, turn)}${boxes ? boxOf(element) : ""}` : line))
+    .map(({ line, element }) => (element ? `${line} @${refOf(element, call)}${boxes ? boxOf(element) : ""}` : line))
     .join("\n");
   return { text, frames, url: location.href, title: document.title, loading: document.readyState === "loading" };
 }

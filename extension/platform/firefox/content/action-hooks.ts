@@ -3,14 +3,14 @@ import type { DialogPlan } from "../../../../api/contract/operations/actions.ts"
 import { pointer } from "../../../content/acting/synthetic/mouse.ts";
 import { opensTab } from "../../../content/acting/synthetic/new-tabs.ts";
 import { nextTask } from "../../../content/dom/next-task.ts";
-import type { Notice, Turn } from "../../../content/protocol.ts";
+import type { Notice, RunningCall } from "../../../content/protocol.ts";
 
 declare function exportFunction<F>(fn: F, scope: object): F;
 
 type PageFunction = (...values: unknown[]) => unknown;
 const page = (window as unknown as { wrappedJSObject: Record<string, PageFunction> }).wrappedJSObject;
 
-let action: { plan: DialogPlan; turn: Turn; until: number; stop: AbortController } | undefined;
+let action: { plan: DialogPlan; call: RunningCall; until: number; stop: AbortController } | undefined;
 
 /** Input has just been made, so dialogs are the agent's for a while longer. */
 export function extendActionHooks(): void {
@@ -44,16 +44,16 @@ const isSent = ({ name, type, checked, disabled }: HTMLInputElement): boolean =>
   !!name && !disabled && !/submit|button|reset|file|image/.test(type) && (checked || !/checkbox|radio/.test(type));
 
 export function notice(news: Notice): void {
-  action?.turn.notice(news);
+  action?.call.notice(news);
 }
 
 /**
  * For the time of an action, answers the page's dialogs, which would hold everything up, and notes its errors and the
  * tabs that the pop-up blocker refuses it. The user's own key or click ends that at once.
  */
-export function installActionHooks(plan: DialogPlan, turn: Turn): object {
+export function installActionHooks(plan: DialogPlan, call: RunningCall): object {
   const first = !action;
-  action = { plan, turn, until: 0, stop: action?.stop ?? new AbortController() };
+  action = { plan, call, until: 0, stop: action?.stop ?? new AbortController() };
   extendActionHooks();
   if (!first) return {};
   const { stop } = action;
@@ -85,7 +85,7 @@ export function installActionHooks(plan: DialogPlan, turn: Turn): object {
     override(type, (_, [message = "", preset = ""]) => {
       const { dialog, dialogText } = action?.plan ?? {};
       const accepted = dialog === "accept";
-      action?.turn.notice({
+      action?.call.notice({
         dialog: { type, message: String(message), state: accepted ? "accepted" : "dismissed" },
       });
       return type === "confirm"
@@ -115,13 +115,13 @@ export function installActionHooks(plan: DialogPlan, turn: Turn): object {
     window.addEventListener(type, (event) => event.isTrusted && stop.abort(), options);
   window.addEventListener(
     "error",
-    ({ message }) => message && action?.turn.notice({ error: message.replace(/^uncaught exception: /, "") }),
+    ({ message }) => message && action?.call.notice({ error: message.replace(/^uncaught exception: /, "") }),
     options,
   );
   window.addEventListener("submit", noteFormTab, options);
   window.addEventListener(
     "unhandledrejection",
-    ({ reason }) => action?.turn.notice({ error: String(reason) }),
+    ({ reason }) => action?.call.notice({ error: String(reason) }),
     options,
   );
   return {};

@@ -1,12 +1,9 @@
 import { PillionError } from "../../../../api/contract/errors.ts";
 import type { DialogPlan } from "../../../../api/contract/operations/actions.ts";
-import { insert, press } from "../../../content/acting/synthetic/keyboard.ts";
-import { click, hover, pickUp, putDown } from "../../../content/acting/synthetic/mouse.ts";
-import { useSyntheticPlatform } from "../../../content/acting/synthetic/platform.ts";
-import type { Turn } from "../../../content/protocol.ts";
+import { syntheticInputHandlers } from "../../../content/acting/synthetic/handlers.ts";
+import type { RunningCall } from "../../../content/protocol.ts";
 import { startContent } from "../../../content/start.ts";
 import { type Program, type Runner, runnerSource, runProgram } from "../../../page/run-program.ts";
-import type { Key } from "../../../rules/keys.ts";
 import { extendActionHooks, installActionHooks, notice } from "./action-hooks.ts";
 
 declare module "../../../content/protocol.ts" {
@@ -15,12 +12,6 @@ declare module "../../../content/protocol.ts" {
     /** `source` is the key under which the program has been left. */
     runIsolated: [Program, string];
     attend: [DialogPlan, object];
-    hover: [Point, object];
-    click: [Click & { point: Point }, object];
-    pickUp: [Point, object];
-    putDown: [{ point: Point | undefined }, boolean];
-    press: [{ keys: Key[] }, object];
-    insert: [{ text: string }, object];
   }
 }
 
@@ -33,8 +24,6 @@ startContent(() => {
   for (const name of ["fetch", "XMLHttpRequest", "WebSocket"] as const) {
     Object.defineProperty(globalThis, name, { value: content[name] });
   }
-
-  useSyntheticPlatform({ mousePointerId: 0, notice, beforeKey: extendActionHooks });
 
   const programs = new Map<string, () => unknown>();
   Object.assign(globalThis, { pillionPrograms: programs });
@@ -55,17 +44,13 @@ startContent(() => {
     },
     handlers: {
       attend: installActionHooks,
-      ...{ click, pickUp, putDown, press, insert },
-      hover(point) {
-        hover(point);
-        return {};
-      },
+      ...syntheticInputHandlers({ mousePointerId: 0, notice, beforeKey: extendActionHooks }),
       runInPage,
-      runIsolated({ source: key, awaitPromise, maxChars }, turn) {
+      runIsolated({ source: key, awaitPromise, maxChars }, call) {
         const program = programs.get(key);
         programs.delete(key);
         if (!program) throw notRun("Firefox would not compile the code.");
-        return new Promise((resolve) => turn.begin() && runProgram(program, awaitPromise, maxChars, resolve));
+        return new Promise((resolve) => call.begin() && runProgram(program, awaitPromise, maxChars, resolve));
       },
     },
   };
@@ -79,7 +64,7 @@ let pageRunner: Runner | undefined;
 const notRun = (message: string): PillionError => new PillionError("script_error", message, "Nothing ran.");
 
 /** A blob script that an extension adds is exempt from the page's CSP and Trusted Types, and `eval` is not. */
-function runInPage({ source, awaitPromise, maxChars }: Program, turn: Turn): Promise<string> {
+function runInPage({ source, awaitPromise, maxChars }: Program, call: RunningCall): Promise<string> {
   if (matchMedia("(scripting: none)").matches) {
     throw new PillionError("page_restricted", "Scripts are disabled in this document.", 'Use `world: "isolated"`.');
   }
@@ -92,7 +77,7 @@ function runInPage({ source, awaitPromise, maxChars }: Program, turn: Turn): Pro
     const loaded = (event: Event): void => {
       if (!event.isTrusted) return;
       URL.revokeObjectURL(url);
-      if (!turn.begin()) return;
+      if (!call.begin()) return;
       const { handed } = (script as unknown as { wrappedJSObject: { handed?: [() => unknown, Runner?] } })
         .wrappedJSObject;
       pageRunner ??= handed?.[1];
