@@ -4,7 +4,7 @@ import { PillionError } from "../contract/errors.ts";
 import type { StoredBody } from "../contract/events.ts";
 import { storageFailure } from "../home/files.ts";
 import type { Capture } from "./capture.ts";
-import type { Exchange } from "./exchanges.ts";
+import type { Exchange } from "./request-index.ts";
 
 export type Body = StoredBody & { bytes: Uint8Array };
 

@@ -16,6 +16,7 @@ import type { Delivery, Recollection } from "../contract/link/messages.ts";
 import { type CaptureInfo, captureInfo, type PauseReason, type StopReason } from "../contract/operations/captures.ts";
 import { damaged, privateFile, readJson, storageFailure, writeJson } from "../home/files.ts";
 import { readLog } from "./log-reader.ts";
+import { RequestFold } from "./request-fold.ts";
 
 const format = 1;
 const manifest = z.object({ format: z.literal(format), owner: z.string(), info: captureInfo });
@@ -35,7 +36,7 @@ export class Capture {
   onStop: () => void = () => {};
   private readonly waiting = new Set<(changed: boolean) => void>();
   private log: number | undefined;
-  private readonly errorStatuses = new Set<string>();
+  private readonly requests = new RequestFold();
 
   private constructor(
     private readonly folder: string,
@@ -78,6 +79,10 @@ export class Capture {
 
   get logPath(): string {
     return join(this.folder, "events.jsonl");
+  }
+
+  get beforePath(): string {
+    return join(this.folder, "before.json");
   }
 
   bodyPath(seq: number): string {
@@ -163,12 +168,12 @@ export class Capture {
   }
 
   saveBefore(before: Recollection): void {
-    writeJson(join(this.folder, "before.json"), before);
+    writeJson(this.beforePath, before);
   }
 
   /** What had already gone wrong when the capture began. One that began with a reload has none. */
   readBefore(): Recollection | undefined {
-    return readJson(join(this.folder, "before.json")) as Recollection | undefined;
+    return readJson(this.beforePath) as Recollection | undefined;
   }
 
   save(): void {
@@ -181,14 +186,10 @@ export class Capture {
     if (event.type === "console") counts.console++;
     else if (event.type === "exception") counts.exceptions++;
     else if (event.type === "gap") counts.gaps++;
-    else if (event.type === "request") {
-      counts.requests++;
-      this.lastRequest = Math.max(this.lastRequest, Number(event.request.slice(1)));
-    } else if (event.type === "response") {
-      if (event.status < 400) return;
-      counts.failed++;
-      this.errorStatuses.add(event.request);
-    } else if (event.type === "loading_failed" && !this.errorStatuses.delete(event.request)) counts.failed++;
+    else if (event.type === "request") this.lastRequest = Math.max(this.lastRequest, Number(event.request.slice(1)));
+    this.requests.add(event);
+    counts.requests = this.requests.requests;
+    counts.failed = this.requests.failed;
   }
 
   /** The bridge died while this was recording, so the manifest's counts are behind the log. */

@@ -1,10 +1,19 @@
+import type { Entry, Response } from "har-format";
 import { headerValue } from "../contract/content-type.ts";
+import type { Cause, ResourceType } from "../contract/events.ts";
 import { parseUrl } from "../contract/sites.ts";
 import { version } from "../contract/version.ts";
 import { bodyOf, decodeBody } from "./bodies.ts";
 import type { Capture } from "./capture.ts";
-import { type Exchange, ExchangeFold, rowOf } from "./exchanges.ts";
-import { readLog } from "./log-reader.ts";
+import { indexOf } from "./indexes.ts";
+import type { Exchange } from "./request-index.ts";
+
+/** HAR lets a tool add fields that begin with an underscore. `_resourceType` holds pillion's types, not Chromium's. */
+type HarEntry = Pick<Entry, "startedDateTime" | "time" | "request" | "cache" | "timings" | "comment"> & {
+  response: Response & { _error: string | undefined };
+  _resourceType: ResourceType;
+  _cause: Cause | undefined;
+};
 
 const pair = (line: string, separator: string) => {
   const at = line.indexOf(separator);
@@ -26,9 +35,9 @@ function asUri(url: string): string {
   return url.slice(0, path).replace("[redacted]", "%5Bredacted%5D") + encode(url.slice(path));
 }
 
-async function entryOf(capture: Capture, exchange: Exchange): Promise<object> {
+async function entryOf(capture: Capture, exchange: Exchange): Promise<HarEntry> {
   const { request, response, end } = exchange;
-  const { ms = 0, size = 0, error, cause } = rowOf(exchange);
+  const { ms = 0, size = 0, error, cause } = exchange.row;
   const sent = request.body && decodeBody(await bodyOf(capture, exchange, "request"));
   const got = end?.type === "response_body" ? decodeBody(await bodyOf(capture, exchange, "response")) : undefined;
   const wait = Math.min(ms, Math.max(0, Math.round((response?.time ?? Number.POSITIVE_INFINITY) - request.time)));
@@ -54,7 +63,7 @@ async function entryOf(capture: Capture, exchange: Exchange): Promise<object> {
       headers: pairs(request.headers),
       queryString: Array.from(parseUrl(request.url)?.searchParams ?? [], ([name, value]) => ({ name, value })),
       postData: sent && {
-        mimeType: request.body?.contentType,
+        mimeType: request.body?.contentType ?? "",
         text: sent.text,
         comment:
           [sent.encoding === "base64" && "in base64", request.body?.truncated].filter(Boolean).join("; ") || undefined,
@@ -91,20 +100,13 @@ async function entryOf(capture: Capture, exchange: Exchange): Promise<object> {
 /** HAR 1.2, an entry at a time, in the order that the requests ended. */
 export async function* harOf(capture: Capture): AsyncGenerator<string> {
   yield `{"log":{"version":"1.2","creator":${JSON.stringify({ name: "pillion", version })},"entries":[`;
-  const fold = new ExchangeFold(() => true);
+  const { requests } = await indexOf(capture);
   let comma = "\n";
-  let damaged = 0;
-  async function* entries(exchanges: Iterable<Exchange>): AsyncGenerator<string> {
-    for (const exchange of exchanges) {
-      yield comma + JSON.stringify(await entryOf(capture, exchange));
-      comma = ",\n";
-    }
+  for (const row of requests.inOrderOfEnding()) {
+    yield comma + JSON.stringify(await entryOf(capture, requests.exchange(row)));
+    comma = ",\n";
   }
-  for await (const batch of readLog(capture.logPath)) {
-    damaged += batch.damaged;
-    yield* entries(batch.events.flatMap((event) => fold.add(event) ?? []));
-  }
-  yield* entries(fold.unfinished());
+  const damaged = requests.damagedLines;
   const { gaps } = capture.info.counts;
   const comment =
     gaps + damaged > 0 ? `,"comment":"Incomplete: the capture has ${gaps} gaps and ${damaged} damaged lines."` : "";

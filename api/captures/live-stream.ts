@@ -14,8 +14,8 @@ export async function* liveEvents(
   for (let position = 0; ; ) {
     const { state, stopReason } = capture.info;
     const written = capture.info.counts.events;
-    for await (const { events, damaged, bytes } of readLog(capture.logPath, position)) {
-      position += bytes;
+    for await (const { events, damaged, end } of readLog(capture.logPath, position)) {
+      position = end;
       const messages = events
         .filter(wanted)
         .map((event) => `id: ${event.seq}\ndata: ${JSON.stringify(brief(event, maxChars))}\n\n`);

@@ -5,8 +5,8 @@ import { limits } from "../contract/limits.ts";
 import { randomId } from "../contract/link/proof.ts";
 import type { CaptureInfo } from "../contract/operations/captures.ts";
 import { makePrivateFolder, storageFailure } from "../home/files.ts";
-import { type Caller, checkScope } from "../server/access/callers.ts";
 import { Capture } from "./capture.ts";
+import { forgetIndex } from "./indexes.ts";
 
 /** The captures on disk. */
 export class CaptureStore {
@@ -40,9 +40,9 @@ export class CaptureStore {
     return [...this.captures.values()].filter(({ info }) => info.tab || info.state === "stopped").reverse();
   }
 
-  find(id: string, caller: Caller): Capture {
-    const capture = id === "latest" ? this.all().find(({ owner }) => owner === caller.id) : this.captures.get(id);
-    if (capture?.info.secrets) checkScope(caller, "control");
+  /** `latest` is the newest capture of this owner. */
+  find(id: string, owner: string): Capture {
+    const capture = id === "latest" ? this.all().find((each) => each.owner === owner) : this.captures.get(id);
     if (capture) return capture;
     const reason = this.unreadable.get(id);
     if (reason)
@@ -54,14 +54,7 @@ export class CaptureStore {
     );
   }
 
-  /** For stopping or deleting, which a read token may do only to its own. */
-  findToChange(id: string, caller: Caller): Capture {
-    const capture = this.find(id, caller);
-    if (capture.owner !== caller.id) checkScope(caller, "control");
-    return capture;
-  }
-
-  create(caller: Caller, options: Pick<CaptureInfo, "secrets" | "bodies">): Capture {
+  create(owner: string, options: Pick<CaptureInfo, "secrets" | "bodies">): Capture {
     if (this.all().reduce((sum, { info }) => sum + info.bytes, 0) >= limits.storeBytes) {
       throw new PillionError(
         "storage_failed",
@@ -70,7 +63,7 @@ export class CaptureStore {
       );
     }
     const id = `c${randomId(7)}`;
-    const capture = Capture.create(join(this.folder, id), caller.id, { id, ...options });
+    const capture = Capture.create(join(this.folder, id), owner, { id, ...options });
     this.captures.set(id, capture);
     return capture;
   }
@@ -83,7 +76,9 @@ export class CaptureStore {
       } catch (error) {
         throw storageFailure(join(this.folder, id), error);
       }
-      bytes += this.captures.get(id)?.info.bytes ?? 0;
+      const capture = this.captures.get(id);
+      if (capture) forgetIndex(capture);
+      bytes += capture?.info.bytes ?? 0;
       this.captures.delete(id);
       this.unreadable.delete(id);
     }

@@ -1,4 +1,4 @@
-import { createInterface } from "node:readline";
+import { createParser, type EventSourceMessage } from "eventsource-parser";
 import type { BridgeAddress } from "../client/find-bridge.ts";
 import { call, send } from "../client/request.ts";
 import { eventLine } from "../compact/events.ts";
@@ -19,15 +19,16 @@ export async function follow(bridge: BridgeAddress, input: Arguments<"list_event
   if (total > events.length) warn(`[${total - events.length} earlier events not shown]`);
   const after = events.length > 0 ? (events.at(-1)?.seq ?? 1) - 1 : input.after;
   const response = await send(bridge, "stream_events", { capture, type, match, level, maxChars, after });
-  let name = "";
+  const messages: EventSourceMessage[] = [];
+  const parser = createParser({ onEvent: (message) => messages.push(message) });
   try {
-    for await (const line of createInterface(response)) {
-      const data = line.slice("data: ".length);
-      if (line.startsWith("event: ")) name = line.slice("event: ".length);
-      else if (!line.startsWith("data: ")) name = "";
-      else if (name === "end") return warn(`[the capture stopped: ${JSON.parse(data).stopReason}]`);
-      else if (name) warn(`[${data}]`);
-      else say(json ? data : eventLine(JSON.parse(data)));
+    for await (const text of response.setEncoding("utf8")) {
+      parser.feed(text);
+      for (const { event, data } of messages.splice(0)) {
+        if (event === "end") return warn(`[the capture stopped: ${JSON.parse(data).stopReason}]`);
+        if (event) warn(`[${data}]`);
+        else say(json ? data : eventLine(JSON.parse(data)));
+      }
     }
   } catch {
     // Reported below, as any other early end is.

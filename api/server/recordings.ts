@@ -5,7 +5,7 @@ import { limits, waits } from "../contract/limits.ts";
 import type { Recollection } from "../contract/link/messages.ts";
 import type { StopReason } from "../contract/operations/captures.ts";
 import type { Input, Output } from "../contract/operations.ts";
-import type { Caller } from "./access/callers.ts";
+import { type Caller, checkScope } from "./access/callers.ts";
 import type { Browser, CaptureNews, Departure } from "./link/browser.ts";
 import type { Browsers } from "./link/browsers.ts";
 
@@ -22,7 +22,7 @@ function recollect(browser: Browser, tab: string): Promise<Recollection> {
     .catch((error) => ({ events: [], coverage: `Nothing earlier is known: ${messageOf(error)}` }));
 }
 
-/** Ties running captures to the browsers that feed them. */
+/** Ties running captures to the browsers that feed them, and decides which caller may use which capture. */
 export class Recordings {
   private readonly running = new Map<string, Recording>();
 
@@ -39,7 +39,7 @@ export class Recordings {
     const { secrets, bodies, reload, timeoutMs } = input;
     const deadline = Date.now() + timeoutMs;
     const browser = this.browsers.choose(input);
-    const capture = this.store.create(caller, { secrets, bodies });
+    const capture = this.store.create(caller.id, { secrets, bodies });
     const { id } = capture.info;
     const recording: Recording = { capture, browser };
     this.running.set(id, recording);
@@ -66,9 +66,28 @@ export class Recordings {
     return { ...capture.info, reloadError };
   }
 
+  /** Newest first. A read token is not shown those that kept secrets. */
+  visibleTo(caller: Caller): Capture[] {
+    return this.store.all().filter(({ info }) => !info.secrets || caller.scope !== "read");
+  }
+
+  /** For reading, which needs control when the capture kept secrets. */
+  find(id: string, caller: Caller): Capture {
+    const capture = this.store.find(id, caller.id);
+    if (capture.info.secrets) checkScope(caller, "control");
+    return capture;
+  }
+
+  /** For stopping or deleting, which a read token may do only to its own. */
+  findToChange(id: string, caller: Caller): Capture {
+    const capture = this.find(id, caller);
+    if (capture.owner !== caller.id) checkScope(caller, "control");
+    return capture;
+  }
+
   /** Finds a capture, first fetching the events that its browser still holds. */
   async caughtUp(id: string, caller: Caller): Promise<Capture> {
-    const capture = this.store.find(id, caller);
+    const capture = this.find(id, caller);
     await this.flush(capture.info.id);
     return capture;
   }

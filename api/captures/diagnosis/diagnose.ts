@@ -1,6 +1,7 @@
 import type { Recollection } from "../../contract/link/messages.ts";
 import type { Diagnosis } from "../../contract/operations/diagnosis.ts";
 import type { Capture } from "../capture.ts";
+import { indexOf } from "../indexes.ts";
 import { Findings } from "./findings.ts";
 
 function conclude(findings: Findings, limit: number, ...coverage: (string | 0 | undefined)[]): Diagnosis {
@@ -20,20 +21,17 @@ export function diagnoseRecollection({ events, coverage }: Recollection, limit: 
 }
 
 export async function diagnoseCapture(capture: Capture, limit: number, note?: string): Promise<Diagnosis> {
-  const findings = new Findings();
   const before = capture.readBefore();
-  for (const event of before?.events ?? []) findings.add(event);
-  const earlier = findings.requests;
-  const damaged = await capture.read((event) => findings.add(event));
+  const { findings, requests } = await indexOf(capture);
   const { stopReason } = capture.info;
   return conclude(
     findings,
     limit,
-    `Requests captured: ${findings.requests - earlier}${findings.unfinished ? `, ${findings.unfinished} unfinished` : ""}.`,
+    `Requests captured: ${requests.size}${findings.unfinished ? `, ${findings.unfinished} unfinished` : ""}.`,
     findings.patched.size && "Patches were applied, and may be the cause.",
     before && `The capture began after the page did. ${before.coverage}`,
     findings.gaps && `Some events are missing: see its ${findings.gaps} gaps.`,
-    damaged && `${damaged} lines of its log are damaged.`,
+    requests.damagedLines && `${requests.damagedLines} lines of its log are damaged.`,
     stopReason && stopReason !== "requested" ? `It ended early: ${stopReason}.` : undefined,
     note,
   );

@@ -1,6 +1,7 @@
 import type { Cause, Event, ResourceType } from "../../contract/events.ts";
 import type { Finding } from "../../contract/operations/diagnosis.ts";
 import { shorten } from "../../contract/paging.ts";
+import { failureOf } from "../request-fold.ts";
 import { causes } from "./causes.ts";
 
 const urlsKept = 10;
@@ -12,9 +13,11 @@ interface Group extends Finding {
   harm: number;
 }
 
-/** Folds events into findings, holding only the groups and the requests that are still open. */
+/**
+ * Folds events into findings, holding only the groups and the requests that are still open.
+ * Every failed request is in a finding, but for those that are routine, such as a missing icon.
+ */
 export class Findings {
-  requests = 0;
   gaps = 0;
   /** Problems of a kind that there was no room left for. */
   ungrouped = 0;
@@ -32,7 +35,6 @@ export class Findings {
   add(event: Event): void {
     switch (event.type) {
       case "request":
-        this.requests++;
         if (event.resourceType === "document") {
           this.page++;
           this.failedLoads.clear();
@@ -45,10 +47,11 @@ export class Findings {
         return;
       case "response": {
         const request = this.open.get(event.request);
+        const cause = failureOf(event);
         // The browser asks for the icon by itself.
-        if (event.status < 400 || !request || event.url.endsWith("/favicon.ico")) return;
+        if (!cause || !request || event.url.endsWith("/favicon.ico")) return;
         request.counted = true;
-        this.failure(event.patch ? "patched" : "http_error", request.type, event.url, `HTTP ${event.status}`);
+        this.failure(cause, request.type, event.url, `HTTP ${event.status}`);
         return;
       }
       case "loading_failed": {
@@ -86,7 +89,9 @@ export class Findings {
   }
 
   ranked(): Finding[] {
-    return [...this.groups.values()].sort((a, b) => b.harm - a.harm).map(({ harm: _, ...finding }) => finding);
+    return [...this.groups.values()]
+      .sort((a, b) => b.harm - a.harm)
+      .map(({ harm: _, ...finding }) => structuredClone(finding));
   }
 
   private failure(cause: Cause, type: ResourceType, url: string, evidence: string): void {

@@ -45,7 +45,7 @@ export const captureExportHandlers: Handlers<"get_har" | "stream_events"> = {
     const from = lastEventId ? Number(lastEventId) : after;
     const matches = eventFilter(filter);
     const events = liveEvents(
-      bridge.captures.find(capture, caller),
+      bridge.recordings.find(capture, caller),
       (event) => event.seq > from && matches(event),
       maxChars,
     );

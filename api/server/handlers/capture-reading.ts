@@ -1,10 +1,8 @@
 import { bodyOf, decodeBody } from "../../captures/bodies.ts";
-import { findExchange, foldExchanges, rowOf } from "../../captures/exchanges.ts";
+import { findExchange, listRequests } from "../../captures/requests.ts";
 import { mimeTypeOf } from "../../contract/content-type.ts";
 import { brief, eventFilter } from "../../contract/event-filter.ts";
 import type { LoggedEvent } from "../../contract/events.ts";
-import { searcher } from "../../contract/matching.ts";
-import type { RequestRow } from "../../contract/operations/captures.ts";
 import { pageOf } from "../../contract/paging.ts";
 import { fileResponse } from "../file-response.ts";
 import type { Handlers } from "../perform.ts";
@@ -27,27 +25,16 @@ export const captureReadingHandlers: Handlers<"list_events" | "list_requests" | 
     return { events: order === "newest" ? kept.reverse().slice(offset, span) : kept, total, ...damage(damaged) };
   },
 
-  async list_requests({ capture: id, match, failed, limit, offset }, { bridge, caller }) {
+  async list_requests({ capture: id, ...query }, { bridge, caller }) {
     const capture = await bridge.recordings.caughtUp(id, caller);
-    const matches = searcher(match);
-    const rows: [number, RequestRow][] = [];
-    const damaged = await foldExchanges(
-      capture,
-      ({ url }) => matches(url),
-      (exchange) => {
-        const row = rowOf(exchange);
-        if (!failed || row.cause) rows.push([exchange.request.seq, row]);
-      },
-    );
-    const requests = rows.sort(([a], [b]) => a - b).slice(offset, offset + limit);
-    return { requests: requests.map(([, row]) => row), total: rows.length, ...damage(damaged) };
+    const { damagedLines, ...page } = await listRequests(capture, query);
+    return { ...page, ...damage(damagedLines) };
   },
 
   async get_request({ capture: id, request: wanted, maxChars }, { bridge, caller }) {
     const capture = await bridge.recordings.caughtUp(id, caller);
     const { exchange, matches } = await findExchange(capture, wanted);
-    const { request, response, end } = exchange;
-    const row = rowOf(exchange);
+    const { row, request, response, end } = exchange;
     const sent = request.body && decodeBody(await bodyOf(capture, exchange, "request"));
     const page = sent && pageOf(sent.text, { offset: 0, maxChars });
     return {

@@ -11,7 +11,7 @@ export const captureHandlers: Handlers<
   start_capture: (input, { bridge, caller }) => bridge.recordings.start(input, caller),
 
   list_captures({ limit, offset }, { bridge, caller }) {
-    const all = bridge.captures.all().filter(({ info }) => !info.secrets || caller.scope !== "read");
+    const all = bridge.recordings.visibleTo(caller);
     const unreadable = Array.from(bridge.captures.unreadable, ([id, reason]) => ({ id, reason }));
     return {
       captures: all.slice(offset, offset + limit).map((capture) => capture.info),
@@ -25,7 +25,7 @@ export const captureHandlers: Handlers<
   },
 
   async stop_capture({ capture: id, timeoutMs }, { bridge, caller }) {
-    const capture = bridge.captures.findToChange(id, caller);
+    const capture = bridge.recordings.findToChange(id, caller);
     await bridge.recordings.stop(capture, timeoutMs);
     return capture.info;
   },
@@ -35,7 +35,7 @@ export const captureHandlers: Handlers<
       checkScope(caller, "control");
       return bridge.captures.delete([id]);
     }
-    const capture = bridge.captures.findToChange(id, caller);
+    const capture = bridge.recordings.findToChange(id, caller);
     await bridge.recordings.stop(capture, limits.timeoutMs);
     return bridge.captures.delete([capture.info.id]);
   },

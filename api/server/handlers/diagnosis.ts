@@ -10,7 +10,7 @@ export const diagnosisHandlers: Handlers<"diagnose" | "diagnose_capture"> = {
       { tab, reload, secrets: false, bodies: "text", timeoutMs },
       caller,
     );
-    const capture = bridge.captures.find(id, caller);
+    const capture = bridge.recordings.find(id, caller);
     // Widgets fetch what they need after the load event. If this fails, the capture itself says why.
     await browser.call("await_quiet", { capture: id, timeoutMs: Math.max(1, deadline - Date.now()) }).catch(() => {});
     await bridge.recordings.stop(capture, timeoutMs);
