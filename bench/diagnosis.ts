@@ -1,5 +1,5 @@
 import { strictEqual } from "node:assert";
-import { readFile } from "node:fs/promises";
+import { readFile, utimes } from "node:fs/promises";
 import { join } from "node:path";
 import { startBridge } from "../test/harness/bridge.ts";
 import { fakeBrowser } from "../test/harness/fake-browser.ts";
@@ -38,17 +38,20 @@ export async function fill(bridge, events) {
 export async function diagnosis() {
   const bridge = await startBridge();
   const id = await fill(bridge, 100_000);
+  const log = join(bridge.home, "captures", id, "events.jsonl");
   const ms = await race(
     {
       async bare() {
-        for (const line of (await readFile(join(bridge.home, "captures", id, "events.jsonl"), "utf8")).split("\n"))
-          if (line) JSON.parse(line);
+        for (const line of (await readFile(log, "utf8")).split("\n")) if (line) JSON.parse(line);
       },
-      pillion: async () =>
+      async pillion() {
+        // A touched log is indexed afresh, so every round times a first diagnosis.
+        await utimes(log, new Date(), new Date());
         strictEqual(
           JSON.parse(await keptAlive(bridge, { path: `/v1/captures/${id}/diagnosis` })).findings[0].count,
           250,
-        ),
+        );
+      },
     },
     { rounds: 15 },
   );
