@@ -2,7 +2,7 @@ import { harOf } from "../../captures/har.ts";
 import { liveEvents } from "../../captures/live-stream.ts";
 import { PillionError } from "../../contract/errors.ts";
 import { eventFilter } from "../../contract/event-filter.ts";
-import type { Handlers } from "../perform.ts";
+import type { Handlers } from "./handler.ts";
 
 /** Pulls the next piece only when the reader has taken the last, and ends at once when `signal` does. */
 function streamed(pieces: AsyncGenerator<string>, type: string, signal: AbortSignal): Response {

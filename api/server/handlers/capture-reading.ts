@@ -5,7 +5,7 @@ import { brief, eventFilter } from "../../contract/event-filter.ts";
 import type { LoggedEvent } from "../../contract/events.ts";
 import { pageOf } from "../../contract/paging.ts";
 import { fileResponse } from "../file-response.ts";
-import type { Handlers } from "../perform.ts";
+import type { Handlers } from "./handler.ts";
 
 const damage = (damagedLines: number) => (damagedLines > 0 ? { damagedLines } : {});
 

@@ -1,7 +1,7 @@
 import { PillionError } from "../../contract/errors.ts";
 import { limits } from "../../contract/limits.ts";
 import { checkScope } from "../access/callers.ts";
-import type { Handlers } from "../perform.ts";
+import type { Handlers } from "./handler.ts";
 
 const dayMs = 86_400_000;
 

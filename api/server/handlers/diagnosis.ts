@@ -1,5 +1,5 @@
 import { diagnoseCapture, diagnoseRecollection } from "../../captures/diagnosis/diagnose.ts";
-import type { Handlers } from "../perform.ts";
+import type { Handlers } from "./handler.ts";
 
 export const diagnosisHandlers: Handlers<"diagnose" | "diagnose_capture"> = {
   async diagnose({ tab, reload, limit, timeoutMs }, { bridge, caller }) {
