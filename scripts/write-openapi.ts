@@ -1,5 +1,4 @@
 import { writeFileSync } from "node:fs";
-import { openApiDocument } from "../api/server/docs/openapi.ts";
-import { toYaml } from "../api/server/docs/to-yaml.ts";
+import { openApiDocument, toYaml } from "../api/server/docs/openapi.ts";
 
 writeFileSync("openapi.yaml", toYaml(openApiDocument()));

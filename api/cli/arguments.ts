@@ -1,71 +1,72 @@
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { messageOf, PillionError } from "../contract/errors.ts";
+import type { Reading } from "../contract/operation.ts";
+import type { Route } from "../contract/routes.derived.ts";
 
 type Values = Record<string, unknown>;
-
-const targetHelp = "A ref such as @e12, or a CSS selector.";
-
-export const argumentHelp: Record<string, string> = {
-  target: targetHelp,
-  toTarget: targetHelp,
-  accept: "accept or dismiss.",
-  approve: "approve or reject.",
-  steps: "A JSON list of steps, or - for standard input.",
-};
 
 const isRef = (text: string): boolean => /^@[e-z]\d+$|^e\d+$/.test(text);
 const orStandardInput = (text: string): string => (text === "-" ? new TextDecoder().decode(readFileSync(0)) : text);
 
-function readSteps(text: string): unknown {
+function readJson(name: string, text: string): unknown {
   try {
     return JSON.parse(orStandardInput(text));
   } catch (error) {
     throw new PillionError(
       "invalid_request",
-      `The steps are not JSON: ${messageOf(error)}.`,
-      'Write them like [{"action": "click", "ref": "e12"}].',
+      `"${name}" is not JSON: ${messageOf(error)}.`,
+      "Give it as JSON in single quotes, or as - to read it from standard input. The bridge's /docs has an example.",
     );
   }
 }
 
-const readers: Record<string, (text: string) => Values> = {
-  target: (text) => (isRef(text) ? { ref: text } : { selector: text }),
-  toTarget: (text) => (isRef(text) ? { toRef: text } : { toSelector: text }),
-  code: (text) => ({ code: orStandardInput(text) }),
-  steps: (text) => ({ steps: readSteps(text) }),
-  url: (text) => (/^(back|forward|reload)$/.test(text) ? { go: text } : { url: text }),
-  approve: (text) => ({ approve: { approve: true, reject: false }[text] ?? text }),
-  accept: (text) => ({ accept: { accept: true, dismiss: false }[text] ?? text }),
-};
+function readArgument(name: string, text: string, { words = {}, target, standardInput }: Reading = {}): Values {
+  if (target) return { [isRef(text) ? target.ref : target.selector]: text };
+  if (Object.hasOwn(words, text)) return { ...words[text] };
+  return { [name]: standardInput ? orStandardInput(text) : text };
+}
 
-/** Adds a command's arguments to the fields that its flags gave. */
-export function withArguments(flags: Values, names: string[], texts: string[]): Values {
+/** An operation's input, from a command's flags and from the `texts` of its arguments, which are called `names`. */
+export function readCommandLine(
+  { fields, readings = {} }: Route,
+  flags: Values,
+  names: string[],
+  texts: string[],
+): Values {
   // With the target in a flag, the first argument is whatever comes after the target.
-  const aimed = ["ref", "selector", "name", "x"].some((field) => flags[field] !== undefined);
-  const open = aimed && names[0] === "target" && texts.length < names.length ? names.slice(1) : names;
-  const fields = { ...flags };
+  const aimed = readings[names[0] ?? ""]?.target?.orFlags?.some((flag) => flags[flag] !== undefined);
+  const open = aimed && texts.length < names.length ? names.slice(1) : names;
+  const input = { ...flags };
   for (const [index, text] of texts.entries()) {
     const name = open[index] as string;
-    for (const [field, value] of Object.entries(readers[name]?.(text) ?? { [name]: text })) {
-      if (fields[field] !== undefined)
+    for (const [field, value] of Object.entries(readArgument(name, text, readings[name]))) {
+      if (input[field] !== undefined)
         throw new PillionError("invalid_request", `"${field}" is given twice.`, "Give it as an argument or as a flag.");
-      fields[field] = value;
+      input[field] = value;
     }
   }
-  if (Array.isArray(fields.files)) fields.files = fields.files.map(readUpload);
-  return fields;
+  for (const { name, kind } of fields) {
+    const given = input[name];
+    if (readings[name]?.files && Array.isArray(given)) input[name] = given.map((path) => readUpload(name, path));
+    else if (kind === "json" && typeof given === "string") input[name] = readJson(name, given);
+  }
+  return input;
+}
+
+export function flagFor(field: string): string {
+  return field.replace(/[A-Z]/g, "-$&").toLowerCase();
 }
 
 /** The extension works out the type from the name. */
-function readUpload(path: string): object {
+function readUpload(field: string, path: string): object {
   try {
     return { name: basename(path), base64: readFileSync(path, "base64") };
   } catch (error) {
     throw new PillionError(
       "invalid_request",
       `Cannot read ${path}: ${messageOf(error)}`,
-      "Give --files the path of a file.",
+      `Give --${flagFor(field)} the path of a file.`,
     );
   }
 }

@@ -1,18 +1,18 @@
 import type { BridgeAddress } from "../client/find-bridge.ts";
-import { patchText } from "../compact/diagnosis.ts";
+import { patchText } from "../compact/patches.ts";
 import type { OperationName } from "../contract/operations.ts";
 import { say } from "./output.ts";
 
 type Values = Record<string, unknown>;
 
 /** A flag that only the command line has. When it is given, `run` takes the place of the plain call. */
-export interface Extra {
+export interface CliOnlyFlag {
   flag: string;
   description: string;
   run(bridge: BridgeAddress, input: Values, value: string, json: boolean): Promise<void>;
 }
 
-export const extras: Partial<Record<OperationName, Extra>> = {
+export const cliOnlyFlags: Partial<Record<OperationName, CliOnlyFlag>> = {
   list_events: {
     flag: "--follow",
     description: "Go on printing new events until the capture stops.",

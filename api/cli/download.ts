@@ -6,6 +6,7 @@ import type { BridgeAddress } from "../client/find-bridge.ts";
 import { readBytes, send } from "../client/request.ts";
 import { messageOf, PillionError } from "../contract/errors.ts";
 import type { OperationName } from "../contract/operations.ts";
+import routes from "../contract/routes.derived.ts";
 import { say, warn } from "./output.ts";
 
 /** Writes an answer that is not JSON to a file, or to standard output. A picture goes to a new file unless told. */
@@ -18,7 +19,9 @@ export async function download(
   const ending = /^(?:image|video|audio)\/([a-z0-9]{1,8})/.exec(response.headers["content-type"] ?? "")?.[1];
   const path =
     (output as string | undefined) ??
-    (ending ? join(mkdtempSync(join(tmpdir(), "pillion-")), `${name.replace("get_", "")}.${ending}`) : "-");
+    (ending
+      ? join(mkdtempSync(join(tmpdir(), "pillion-")), `${routes[name].command?.match(/^\w+/)?.[0]}.${ending}`)
+      : "-");
   try {
     if (path !== "-") await pipeline(response, createWriteStream(path, { mode: 0o600 }));
     else if (process.stdout.isTTY) say((await readBytes(bridge, response)).toString());

@@ -1,10 +1,11 @@
 import { createInterface } from "node:readline";
 import { setTimeout as delay } from "node:timers/promises";
-import { type BridgeAddress, findBridge, isGone } from "../client/find-bridge.ts";
+import { type BridgeAddress, findBridge } from "../client/find-bridge.ts";
 import { call, exchange, readBytes } from "../client/request.ts";
 import { spawnBridge } from "../client/spawn-bridge.ts";
 import { PillionError, toFailure } from "../contract/errors.ts";
 import { limits, waits } from "../contract/limits.ts";
+import { isGone } from "../home/bridge-file.ts";
 import { defaultHome } from "../home/files.ts";
 import { rpcError } from "../mcp/protocol.ts";
 

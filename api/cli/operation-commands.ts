@@ -1,14 +1,14 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { type BridgeAddress, findBridge } from "../client/find-bridge.ts";
+import { findBridge } from "../client/find-bridge.ts";
 import { call } from "../client/request.ts";
 import { compact } from "../compact/answers.ts";
-import { chooseTab, textDefaults } from "../compact/choose-tab.ts";
+import { fillInDefaults } from "../compact/text-defaults.ts";
 import type { Field } from "../contract/field-list.ts";
-import { accessNeeded } from "../contract/operation.ts";
+import type { Reading } from "../contract/operation.ts";
 import type { JsonOperation, OperationName } from "../contract/operations.ts";
 import routes, { type Route } from "../contract/routes.derived.ts";
-import { argumentHelp, withArguments } from "./arguments.ts";
-import { extras } from "./cli-only-flags.ts";
+import { flagFor, readCommandLine } from "./arguments.ts";
+import { cliOnlyFlags } from "./cli-only-flags.ts";
 import { say, warn } from "./output.ts";
 
 type Values = Record<string, unknown>;
@@ -26,17 +26,20 @@ export function parseNumber(text: string): number {
   return Number(text);
 }
 
-function optionFor({ name, kind, description, choices, default: standard }: Field): Option {
-  const flag = name.replace(/[A-Z]/g, "-$&").toLowerCase();
-  const fallback = textDefaults[name] ?? standard;
+function optionFor(
+  { name, kind, description, choices, default: standard, textDefault }: Field,
+  { files }: Reading = {},
+): Option {
+  const flag = flagFor(name);
+  const fallback = textDefault ?? (kind === "json" ? JSON.stringify(standard) : standard);
   if (kind === "boolean")
     return new Option(standard ? `--no-${flag}` : `--${flag}`, standard ? `Do not: ${description}` : description);
   const option = new Option(
-    `--${flag} <${kind === "number" ? "n" : "value"}>`,
+    `--${flag} <${kind === "number" ? "n" : kind === "json" && !files ? "json" : "value"}>`,
     fallback ? `${description} (default: ${fallback})` : description,
   );
   if (kind === "number") return option.argParser(parseNumber);
-  if (kind === "array") return option.argParser((item, items: string[] = []) => [...items, item]);
+  if (kind === "array" || files) return option.argParser((item, items: string[] = []) => [...items, item]);
   return choices ? option.choices(choices) : option;
 }
 
@@ -63,35 +66,30 @@ export function addOperationCommands(program: Command, asked: string | undefined
     for (const [index, each] of names.entries()) {
       command.argument(
         specs[index] as string,
-        argumentHelp[each] ?? route.fields.find((field) => field.name === each)?.description,
+        route.readings?.[each]?.help ?? route.fields.find((field) => field.name === each)?.description,
       );
     }
-    for (const field of route.fields) if (!specs.includes(`<${field.name}>`)) command.addOption(optionFor(field));
-    const extra = extras[name] && new Option(extras[name].flag, extras[name].description);
-    if (extra) command.addOption(extra);
+    for (const field of route.fields)
+      if (!specs.includes(`<${field.name}>`)) command.addOption(optionFor(field, route.readings?.[field.name]));
+    const cliOnly = cliOnlyFlags[name] && new Option(cliOnlyFlags[name].flag, cliOnlyFlags[name].description);
+    if (cliOnly) command.addOption(cliOnly);
     if (route.produces) command.option("-o, --output <path>", "The file to write, or - for standard output.");
     command.option("--json", "Print the API's answer.").action(() => {
-      const { json, [extra?.attributeName() ?? ""]: extraValue, ...flags } = command.opts();
-      return run(name, withArguments(flags, names, command.args), json === true, extraValue);
+      const { json, [cliOnly?.attributeName() ?? ""]: cliOnlyValue, ...flags } = command.opts();
+      return run(name, readCommandLine(route, flags, names, command.args), json === true, cliOnlyValue);
     });
   }
 }
 
-async function run(name: OperationName, input: Values, json: boolean, extra: string | undefined): Promise<void> {
+async function run(name: OperationName, input: Values, json: boolean, cliOnlyValue: string | undefined): Promise<void> {
   const route = routes[name];
   const bridge = findBridge();
-  for (const { name: field } of route.fields) {
-    input[field] ??= field === "tab" ? await tabFor(bridge, route, input) : textDefaults[field];
-  }
-  if (extra !== undefined) return extras[name]?.run(bridge, input, extra, json);
-  if (input.raw || route.produces) return (await import("./download.ts")).download(bridge, name, input);
+  if (route.tabField && process.env.PILLION_TAB) input[route.tabField] ??= process.env.PILLION_TAB.trim();
+  const note = await fillInDefaults(route, input, "--tab", () => call(bridge, "list_tabs", {}));
+  if (note) warn(note);
+  if (cliOnlyValue !== undefined) return cliOnlyFlags[name]?.run(bridge, input, cliOnlyValue, json);
+  if ((route.bytesWith && input[route.bytesWith]) || route.produces)
+    return (await import("./download.ts")).download(bridge, name, input);
   const output = await call(bridge, name, input as never);
   say(json ? JSON.stringify(output) : compact(name as JsonOperation, output as never, input as never));
-}
-
-async function tabFor(bridge: BridgeAddress, route: Route, input: Values): Promise<string> {
-  if (process.env.PILLION_TAB) return process.env.PILLION_TAB.trim();
-  const { tab, note } = chooseTab(await call(bridge, "list_tabs", {}), accessNeeded(route, input) === "read", "--tab");
-  if (note) warn(note);
-  return tab;
 }

@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
-import { setTimeout as delay } from "node:timers/promises";
 import { lines } from "../compact/words.ts";
+import { atMost } from "../contract/at-most.ts";
 import { waits } from "../contract/limits.ts";
 import { randomSecret } from "../contract/link/proof.ts";
 import { curlLine, shellWord } from "../contract/terminal-text.ts";
@@ -14,14 +14,14 @@ import { say, warn } from "./output.ts";
 import { checkFlags, type ServeFlags } from "./serve-options.ts";
 
 export async function serve(flags: ServeFlags): Promise<void> {
-  const { blocked, ...admission } = checkFlags(flags);
+  const { blocked, ...allowed } = checkFlags(flags);
   const found =
     flags.launch && (await chooseBrowser(flags.launch === true ? undefined : flags.launch, flags.browserPath));
   const wallet =
     flags.wallet === undefined ? undefined : (await import("../wallet/wallet.ts")).openWallet(flags.wallet, say);
   const token = process.env.PILLION_SESSION_TOKEN?.trim();
   const bridge = await startBridge({
-    ...admission,
+    ...allowed,
     host: flags.host,
     port: flags.port,
     home: defaultHome(),
@@ -72,7 +72,7 @@ async function launchFor(
     const linked = bridge.browsers.all().find(({ pairing }) => bridge.pairings.isLaunched(pairing));
     if (profile !== undefined && linked) {
       linked.call("quit", { timeoutMs: waits.quitMs }).catch(() => {});
-      await Promise.race([browser.exited, delay(waits.quitMs)]);
+      await atMost(waits.quitMs, browser.exited);
     }
     await browser.stop();
   });

@@ -3,7 +3,14 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Level, Reach } from "../contract/fields.ts";
-import type { Arguments, JsonOperation, OperationName, Output } from "../contract/operations.ts";
+import type {
+  Arguments,
+  BytesFlag,
+  JsonOperation,
+  OperationName,
+  Output,
+  StreamOperation,
+} from "../contract/operations.ts";
 import routes from "../contract/routes.derived.ts";
 import { type BridgeAddress, findBridge } from "./find-bridge.ts";
 import { call, readBytes, send } from "./request.ts";
@@ -26,8 +33,8 @@ type Method<Input, Result> = (
 ) => Promise<Result>;
 type Fields<Name extends OperationName> = keyof Arguments<Name> extends never
   ? Record<never, never>
-  : Omit<Arguments<Name>, "raw">;
-type Callable = Exclude<OperationName, "stream_events">;
+  : Omit<Arguments<Name>, BytesFlag<Name>>;
+type Callable = Exclude<OperationName, StreamOperation>;
 type OnTab = { [Name in Callable]: Arguments<Name> extends { tab: string } ? Name : never }[Callable];
 
 /** The operations that take a tab, with that tab filled in. */
@@ -70,8 +77,8 @@ function client(address: () => BridgeAddress, close: () => Promise<void>): Pilli
         (input?: object) => run(name, { ...input, ...fixed }),
       ]),
     );
-  const all = (Object.keys(routes) as OperationName[]).filter((name) => name !== "stream_events");
-  const onTab = all.filter((name) => routes[name].fields.some((field) => field.name === "tab"));
+  const all = (Object.keys(routes) as OperationName[]).filter((name) => routes[name].produces !== "text/event-stream");
+  const onTab = all.filter((name) => routes[name].tabField);
   return { ...methods(all, {}), tab: (tab = "active") => methods(onTab, { tab }), close } as Pillion;
 }
 

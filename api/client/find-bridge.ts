@@ -1,5 +1,3 @@
-import { once } from "node:events";
-import { connect } from "node:net";
 import { PillionError } from "../contract/errors.ts";
 import { isRunning, readBridgeFile } from "../home/bridge-file.ts";
 import { defaultHome } from "../home/files.ts";
@@ -40,16 +38,4 @@ export function findBridge(given: Partial<BridgeAddress> = {}, home: string = de
     );
   }
   return { url: file.url, token: token || file.token };
-}
-
-/** Whether nothing listens there. After a restart of the computer, `bridge.json` may name another program's process. */
-export async function isGone({ url }: BridgeAddress): Promise<boolean> {
-  const { hostname, port } = new URL(url);
-  const socket = connect(Number(port), hostname.replace(/[[\]]/g, ""));
-  return once(socket, "connect")
-    .then(
-      () => false,
-      () => true,
-    )
-    .finally(() => socket.destroy());
 }

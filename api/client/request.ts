@@ -11,8 +11,11 @@ type Values = Record<string, unknown>;
 /** Sends an operation, and gives the response if it succeeded. `node:http` loads 100 ms sooner than `fetch`. */
 export async function send(bridge: BridgeAddress, name: OperationName, input: Values): Promise<IncomingMessage> {
   const route = routes[name];
+  const { rawBody } = route;
   const inPath = pathFields(route);
-  const rest = Object.entries(input).filter(([field, value]) => value !== undefined && !inPath.includes(field));
+  const rest = Object.entries(input).filter(
+    ([field, value]) => value !== undefined && !inPath.includes(field) && field !== rawBody?.field,
+  );
   const path = route.path.replace(/\{(\w+)\}/g, (_, field) => {
     const value = String(input[field] ?? "");
     // URL parsers fold these away, which would turn the call into another one.
@@ -20,15 +23,17 @@ export async function send(bridge: BridgeAddress, name: OperationName, input: Va
       throw new PillionError("invalid_request", `"${field}" cannot be "${value}".`, "Give an id.");
     return encodeURIComponent(value);
   });
-  const query =
-    hasBody(route) || rest.length === 0
-      ? ""
-      : `?${new URLSearchParams(rest.map(([k, v]) => [k, String(v)] as [string, string]))}`;
-  const body = hasBody(route) ? JSON.stringify(Object.fromEntries(rest)) : undefined;
+  const asText = ([field, value]: [string, unknown]): [string, string] => [
+    field,
+    route.fields.find((known) => known.name === field)?.kind === "json" ? JSON.stringify(value) : String(value),
+  ];
+  const query = hasBody(route) || rest.length === 0 ? "" : `?${new URLSearchParams(rest.map(asText))}`;
+  const json = hasBody(route) ? JSON.stringify(Object.fromEntries(rest)) : undefined;
   return exchange(bridge, {
     method: route.method,
     path: path + query,
-    body,
+    body: rawBody ? String(input[rawBody.field] ?? "") : json,
+    headers: rawBody && { "content-type": rawBody.type },
     timeoutMs: Number(input.timeoutMs) || limits.timeoutMs,
   });
 }

@@ -1,6 +1,7 @@
-import type { DialogSeen, Effects } from "../contract/operations/actions.ts";
+import type { actionOperations, DialogSeen, Effects, stepOperations } from "../contract/operations/actions.ts";
 import { shortUrl } from "./events.ts";
 import { lines, oneRow, words } from "./words.ts";
+import type { Writers } from "./writers.ts";
 
 const dialogLine = ({ type, message, state }: DialogSeen): string => `${type} ${JSON.stringify(message)}: ${state}`;
 
@@ -17,7 +18,7 @@ type Answer = Effects & {
 };
 
 /** Any action's answer: what was done, then a line for each thing that followed. */
-export function actionText(answer: Answer): string {
+function actionText(answer: Answer): string {
   const { target, value, url, title, status, scrollY, maxScrollY, moved, waitedMs, note } = answer;
   const { navigation, dialog, otherDialogs = [], newTabs = [], errors = [] } = answer;
   return lines(
@@ -37,3 +38,18 @@ export function actionText(answer: Answer): string {
     note && `[${note}]`,
   );
 }
+
+export const actionWriters: Writers<keyof typeof actionOperations | keyof typeof stepOperations> = {
+  navigate: actionText,
+  click: actionText,
+  hover: actionText,
+  drag: actionText,
+  scroll: actionText,
+  fill: actionText,
+  type: actionText,
+  press: actionText,
+  upload: actionText,
+  dialog: actionText,
+  wait: actionText,
+  steps: ({ results }) => lines(...results.map((result) => oneRow(`${result.action}: ${actionText(result as never)}`))),
+};

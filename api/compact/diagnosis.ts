@@ -1,7 +1,7 @@
-import type { Diagnosis, Finding } from "../contract/operations/diagnosis.ts";
-import type { PatchInfo } from "../contract/operations/patches.ts";
+import type { Diagnosis, diagnosisOperations, Finding } from "../contract/operations/diagnosis.ts";
 import { shorten } from "../contract/paging.ts";
 import { counted, lines, oneRow, words } from "./words.ts";
+import type { Writers } from "./writers.ts";
 
 /** An origin is named once for the URLs that share it. */
 function urlLines(urls: string[]): string[] {
@@ -18,12 +18,7 @@ function findingText({ cause, count, types, urls, moreUrls, evidence, explanatio
   return oneRow(lines(head, ...(stack ? [stack] : urlLines(urls)), moreUrls && "and more", `${explanation} ${next}`));
 }
 
-export function diagnosisText({
-  findings,
-  total,
-  coverage,
-  capture,
-}: Diagnosis & { capture?: string | undefined }): string {
+function diagnosisText({ findings, total, coverage, capture }: Diagnosis & { capture?: string | undefined }): string {
   return lines(
     ...findings.map(findingText),
     total === 0 && "Nothing found wrong.",
@@ -32,21 +27,7 @@ export function diagnosisText({
   );
 }
 
-export function patchText({
-  id,
-  tab,
-  action,
-  method,
-  match,
-  status,
-  redirectUrl,
-  hits,
-  times,
-  missed,
-  limits = [],
-}: PatchInfo): string {
-  const tally = words(counted(hits, "hit"), times && `of ${times}`, missed && `and ${missed} missed`);
-  return oneRow(
-    lines(words(id, action, method, JSON.stringify(match), status, redirectUrl, `tab ${tab},`, tally), ...limits),
-  );
-}
+export const diagnosisWriters: Writers<keyof typeof diagnosisOperations> = {
+  diagnose: diagnosisText,
+  diagnose_capture: diagnosisText,
+};

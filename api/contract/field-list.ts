@@ -1,24 +1,34 @@
 import * as z from "zod";
+import { type FieldTraits, traitsOf } from "./field-traits.ts";
 import type { Operation } from "./operation.ts";
+import { isNested, type JsonSchema, plainSchema } from "./plain-schema.ts";
 
-/** An input field, as a query string or a command line needs to know it. */
-export interface Field {
+/** An input field, as a query string, a command line or MCP needs to know it. */
+export interface Field extends FieldTraits {
   name: string;
-  kind: "string" | "number" | "boolean" | "array";
+  /** An `array` holds strings. Other lists, and objects, are `json`, and are written as JSON wherever input is text. */
+  kind: "string" | "number" | "boolean" | "array" | "json";
   description: string;
   required: boolean;
   choices?: string[];
   default?: unknown;
+  /** The whole schema of a `json` field. */
+  schema?: JsonSchema;
 }
 
 export function fieldsOf({ input }: Pick<Operation, "input">): Field[] {
-  const { properties = {}, required = [] } = z.toJSONSchema(input, { io: "input" });
-  return Object.entries(properties as Record<string, z.core.JSONSchema.JSONSchema>).map(([name, schema]) => ({
+  const { properties = {}, required = [] } = z.toJSONSchema(input, { io: "input", cycles: "throw" });
+  return Object.entries(properties as Record<string, JsonSchema>).map(([name, { description = "", ...schema }]) => ({
     name,
-    kind: schema.type === "integer" ? "number" : ((schema.type ?? "string") as Field["kind"]),
-    description: schema.description ?? "",
+    description,
     required: required.includes(name),
-    choices: (schema.enum ?? (schema.items as z.core.JSONSchema.JSONSchema | undefined)?.enum) as string[] | undefined,
     default: schema.default,
+    ...(isNested(schema)
+      ? { kind: "json", schema }
+      : {
+          kind: plainSchema(schema).type as Field["kind"],
+          choices: (schema.enum ?? (schema.items as JsonSchema | undefined)?.enum) as string[] | undefined,
+        }),
+    ...traitsOf(input.shape[name]),
   }));
 }

@@ -1,8 +1,13 @@
 import * as z from "zod";
+import { withTraits } from "./field-traits.ts";
 import { limits } from "./limits.ts";
 
-export const tab = z.string().min(1).max(64).describe("A tab id, or `active` for the tab in front.");
-export const capture = z.string().min(1).max(64).describe("A capture id, or `latest`.");
+export const tab = withTraits(z.string().min(1).max(64).describe("A tab id, or `active` for the tab in front."), {
+  namesTab: true,
+});
+export const capture = withTraits(z.string().min(1).max(64).describe("A capture id, or `latest`."), {
+  textDefault: "latest",
+});
 export const frame = z.int().min(0).describe("A frame id. The top frame is 0.");
 export const selector = z.string().min(1).max(10_000).describe("A CSS selector. It also matches inside shadow roots.");
 export const match = z.string().max(2_000);
@@ -14,14 +19,12 @@ export const webUrl = z
     error: "must be a whole http: or https: URL, such as https://example.com/, or about:blank",
   });
 
-export const timeoutMs = z
-  .int()
-  .min(1)
-  .max(limits.maxTimeoutMs)
-  .default(limits.timeoutMs)
-  .describe("The call's deadline, in milliseconds.");
+export const timeoutMs = withTraits(
+  z.int().min(1).max(limits.maxTimeoutMs).default(limits.timeoutMs).describe("The call's deadline, in milliseconds."),
+  { unlisted: true, profileMax: 40_000 },
+);
 
-export const maxChars = z.int().min(1).max(limits.maxChars);
+export const maxChars = withTraits(z.int().min(1).max(limits.maxChars), { profileMax: 40_000 });
 
 export const textPage = {
   maxChars: maxChars.default(limits.pageChars).describe("The most characters to return."),
@@ -31,7 +34,10 @@ export const textPage = {
 export const textPageOut = { truncated: z.boolean(), nextOffset: z.int().optional(), totalChars: z.int() };
 
 export const listPage = {
-  limit: z.int().min(0).max(limits.maxListItems).default(limits.listItems).describe("The most items to return."),
+  limit: withTraits(
+    z.int().min(0).max(limits.maxListItems).default(limits.listItems).describe("The most items to return."),
+    { profileMax: 50 },
+  ),
   offset: z.int().min(0).default(0).describe("How many items to skip."),
 };
 

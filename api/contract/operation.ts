@@ -3,7 +3,34 @@ import type * as z from "zod";
 /** `session` operations concern the bridge itself; the other two are the levels that the user grants. */
 export type Access = "read" | "control" | "session";
 
-export interface Operation {
+/** How MCP offers an operation. Every listed word is paid for in each of the agent's turns. */
+export interface Tool {
+  /** Fields that are listed with their description. The others have only their type. */
+  explain?: readonly string[];
+  /** Fields that work, but are not listed. */
+  omit?: readonly string[];
+  /** Fields that are listed although they have the trait `unlisted`. */
+  show?: readonly string[];
+  /** It changes nothing, although its method is not GET. */
+  readOnly?: true;
+  /** It is offered only while the wallet is on. */
+  needsWallet?: true;
+}
+
+/** How the command line reads an argument or a flag, where that is not as its field's type suggests. */
+export interface Reading {
+  help?: string;
+  /** Words that stand for other input. */
+  words?: Record<string, Record<string, unknown>>;
+  /** It fills one of these two fields. The argument is skipped when one of the flags `orFlags` is given. */
+  target?: { ref: string; selector: string; orFlags?: readonly string[] };
+  /** `-` stands for standard input. */
+  standardInput?: true;
+  /** The flag takes paths, and the field gets each file's `name` and `base64`. */
+  files?: true;
+}
+
+interface Entry {
   summary: string;
   description?: string;
   group: string;
@@ -14,20 +41,42 @@ export interface Operation {
   access: Access;
   /** Fields that, when true, raise `access` to `control`. */
   controlWith?: readonly string[];
+  /** Values that need a token with the scope `control`, whatever level the user has granted. */
+  controlScopeWith?: Record<string, string>;
   /** False when it needs control but leaves no page in which to say who is driving. */
   drives?: false;
   /** The field that holds the URL that it goes to, whose site the activity log and the popup name. */
   site?: string;
+  /** False when only its failures are worth a line in the activity log. */
+  logged?: false;
   runs: "bridge" | "browser";
+  /**
+   * Whether it stops when its caller hangs up. By default one that runs in the browser does, and one that runs in the
+   * bridge does not, because it keeps the bridge's state in step with the browser's.
+   */
+  cancellable?: boolean;
   input: z.ZodObject;
+  /** The text field that is the request's whole body, and its content type. The other fields travel in the query. */
+  rawBody?: { field: string; type: string };
   output: z.ZodType;
   /** The content type of an answer that is a download or a stream, and not `output` as JSON. */
   produces?: string;
+  /** The flag that makes the answer a download. Only REST and the command line have it. */
+  bytesWith?: string;
   /** Input that runs as it stands. Swagger UI offers it. */
   example: Record<string, unknown>;
   /** The command's words, then the fields that it takes as arguments: `body <request>`. The rest become flags. */
   command?: string;
+  /** By the name of the argument or flag. */
+  readings?: Record<string, Reading>;
+  /** How MCP offers it, or false if it does not. */
+  tool: Tool | false;
+  /** It is in the tools profile, less these fields of its answer. Some platforms take only 30 operations, in JSON. */
+  profile?: true | { omit: readonly string[] };
 }
+
+/** Everything about an operation. Of all downloads, MCP can carry only a picture. */
+export type Operation = Entry & ({ produces?: "image/*" } | { tool: false });
 
 /** The part of an entry that grants and scopes are checked against. */
 export type Needs = Pick<Operation, "summary" | "access" | "controlWith" | "drives" | "site">;
@@ -45,8 +94,16 @@ export function siteAskedFor({ site }: Needs, input: object): string | undefined
   return site && Reflect.get(input, site);
 }
 
-export function hasBody({ method }: Pick<Operation, "method">): boolean {
-  return method === "POST" || method === "PATCH";
+export function scopeNeeded(entry: Operation, input: object): Access {
+  const raised = Object.entries(entry.controlScopeWith ?? {}).some(
+    ([name, value]) => Reflect.get(input, name) === value,
+  );
+  return raised ? "control" : accessNeeded(entry, input);
+}
+
+/** Whether the fields that are not in the path travel as a JSON body, and not in the query. */
+export function hasBody({ method, rawBody }: Pick<Operation, "method" | "rawBody">): boolean {
+  return !rawBody && (method === "POST" || method === "PATCH");
 }
 
 export function pathFields({ path }: Pick<Operation, "path">): string[] {

@@ -40,3 +40,11 @@ export type BrowserOperation = RunBy<"browser">;
 export type JsonOperation = {
   [Name in OperationName]: Operations[Name] extends { produces: string } ? never : Name;
 }[OperationName];
+/** The answers that come bit by bit, and may never end. */
+export type StreamOperation = {
+  [Name in OperationName]: Operations[Name] extends { produces: "text/event-stream" } ? Name : never;
+}[OperationName];
+/** The flag that makes an operation's answer a download, if it has one. */
+export type BytesFlag<Name extends OperationName> = Operations[Name] extends { bytesWith: infer Flag extends string }
+  ? Flag
+  : never;

@@ -3,11 +3,17 @@ import { type Field, fieldsOf } from "./field-list.ts";
 import type { Operation } from "./operation.ts";
 import { type OperationName, operations } from "./operations.ts";
 
-export type Route = Omit<Operation, "input" | "output" | "example"> & { fields: Field[] };
+export type Route = Omit<Operation, "input" | "output" | "example"> & {
+  fields: Field[];
+  /** The field that names its tab, if it works on one. */
+  tabField: string | undefined;
+};
+
+function routeOf({ input, output: _, example: __, ...route }: Operation): Route {
+  const fields = fieldsOf({ input });
+  return { ...route, fields, tabField: fields.find((field) => field.namesTab)?.name };
+}
 
 export default Object.fromEntries(
-  Object.entries(operations).map(([name, { input, output: _, example: __, ...route }]): [string, Route] => [
-    name,
-    { ...route, fields: fieldsOf({ input }) },
-  ]),
+  Object.entries(operations).map(([name, operation]) => [name, routeOf(operation)]),
 ) as Record<OperationName, Route>;

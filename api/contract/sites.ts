@@ -10,6 +10,11 @@ export function hostOf(url: URL): string {
   return url.hostname.replace(/\.+$/, "");
 }
 
+/** The name in a Host header, or "" if it holds none. */
+export function hostnameOf(host: string | undefined): string {
+  return (host && /^[\w.:[\]-]+$/.test(host) && parseUrl(`http://${host}`)?.hostname) || "";
+}
+
 export function isLoopback(hostname: string): boolean {
   return hostname === "localhost" || hostname === "[::1]" || /^127(\.\d+){3}$/.test(hostname);
 }

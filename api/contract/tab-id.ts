@@ -19,8 +19,17 @@ export function noSuchTab(tab: string): PillionError {
   );
 }
 
+function nativePart(tab: string): number {
+  return Number.parseInt(tab.slice(browserIdLength), 36);
+}
+
+/** Whether `text` is written as that browser writes its tab ids. */
+export function isTabIdOf(browser: string, text: string): boolean {
+  const nativeId = nativePart(text);
+  return nativeId >= 0 && nativeId < 2 ** 31 && tabId(browser, nativeId) === text;
+}
+
 export function nativeTabId(browser: string, tab: string): number {
-  const nativeId = Number.parseInt(tab.slice(browserIdLength), 36);
-  if (nativeId >= 0 && nativeId < 2 ** 31 && tabId(browser, nativeId) === tab) return nativeId;
+  if (isTabIdOf(browser, tab)) return nativePart(tab);
   throw noSuchTab(tab);
 }

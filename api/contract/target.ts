@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { selector } from "./fields.ts";
+import type { Reading } from "./operation.ts";
 
 export const ref = z
   .string()
@@ -14,6 +15,14 @@ export const targetFields = {
   role: z.string().min(1).max(40).optional().describe("Narrows `name`."),
   x: coordinate.optional().describe("CSS pixels from the viewport's left."),
   y: coordinate.optional().describe("CSS pixels from the viewport's top."),
+};
+
+const help = "A ref such as @e12, or a CSS selector.";
+
+/** The command line's `[target]` and `[toTarget]` arguments. */
+export const targetReadings: Record<"target" | "toTarget", Reading> = {
+  target: { help, target: { ref: "ref", selector: "selector", orFlags: ["ref", "selector", "name", "x"] } },
+  toTarget: { help, target: { ref: "toRef", selector: "toSelector" } },
 };
 
 export type Target = z.infer<z.ZodObject<typeof targetFields>>;

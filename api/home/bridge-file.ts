@@ -1,5 +1,9 @@
+import { once } from "node:events";
 import { rmSync } from "node:fs";
+import { connect } from "node:net";
 import { join } from "node:path";
+import { atMost } from "../contract/at-most.ts";
+import { waits } from "../contract/limits.ts";
 import { damaged, readJson, writeJson } from "./files.ts";
 
 export interface BridgeFile {
@@ -37,4 +41,19 @@ export function isRunning(pid: number): boolean {
   } catch {
     return false;
   }
+}
+
+/**
+ * Whether nothing listens there. The process id in `bridge.json` may have passed to another program since.
+ * A bridge that is only suspended or slow is not gone.
+ */
+export async function isGone({ url }: { url: string }): Promise<boolean> {
+  const { hostname, port } = new URL(url);
+  const socket = connect(Number(port || 80), hostname.replace(/[[\]]/g, ""));
+  return atMost(waits.healthMs, once(socket, "connect"))
+    .then(
+      () => false,
+      () => true,
+    )
+    .finally(() => socket.destroy());
 }

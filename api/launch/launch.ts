@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { atMost } from "../contract/at-most.ts";
 import { messageOf, PillionError } from "../contract/errors.ts";
 import type { LaunchConfig } from "../contract/launch-config.ts";
 import { limits } from "../contract/limits.ts";
@@ -64,11 +65,10 @@ export async function launch({ name, path, version }: FoundBrowser, options: Lau
     throw error;
   }
 
-  let timer: NodeJS.Timeout | undefined;
+  const late =
+    `did not connect within ${limits.launchMs / 1000} s: it has not loaded the extension. It may be too old, ` +
+    `have a policy against add-ons, or be a snap or flatpak that cannot read ${profile.path} (try --profile)`;
   const failure = new Promise<string>((fail) => {
-    const late = `did not connect within ${limits.launchMs / 1000} s: it has not loaded the extension`;
-    const causes = "It may be too old, have a policy against add-ons, or be a snap or flatpak that cannot read";
-    timer = setTimeout(() => fail(`${late}. ${causes} ${profile.path} (try --profile)`), limits.launchMs);
     if (prepared.byHand) fail(`${prepared.byHand.why}, so it cannot be paired without your help`);
     void browser.exited.then((how) => fail(`${how} before it connected`));
     prepared.afterStart?.(browser.child).catch((error) => fail(`would not load the extension: ${messageOf(error)}`));
@@ -83,8 +83,8 @@ export async function launch({ name, path, version }: FoundBrowser, options: Lau
     );
   };
   return {
-    outcome: Promise.race([options.connected.then(() => undefined), failure.then(explain)]).finally(() =>
-      clearTimeout(timer),
+    outcome: atMost(limits.launchMs, Promise.race([options.connected.then(() => null), failure])).then((why) =>
+      why === null ? undefined : explain(why ?? late),
     ),
     exited: browser.exited,
     async stop() {

@@ -1,5 +1,5 @@
 import { type ChildProcess, spawn } from "node:child_process";
-import { setTimeout as delay } from "node:timers/promises";
+import { atMost } from "../contract/at-most.ts";
 import { waits } from "../contract/limits.ts";
 
 export interface BrowserProcess {
@@ -45,7 +45,7 @@ export function startBrowser(path: string, args: string[]): BrowserProcess {
     async stop() {
       if (!running) return;
       child.kill();
-      await Promise.race([exited, delay(waits.killMs, undefined, { ref: false })]);
+      await atMost(waits.killMs, exited);
       if (running) killAll();
       await exited;
     },

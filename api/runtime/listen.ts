@@ -5,6 +5,7 @@ import { createAdaptorServer } from "@hono/node-server";
 import { createNodeWebSocket } from "@hono/node-ws";
 import type { Hono } from "hono";
 import type { UpgradeWebSocket } from "hono/ws";
+import { atMost } from "../contract/at-most.ts";
 import { messageOf, PillionError } from "../contract/errors.ts";
 import { limits, waits } from "../contract/limits.ts";
 
@@ -38,17 +39,10 @@ export async function listen(app: Hono, host: string, port: number): Promise<Lis
     host: bound.address,
     port: bound.port,
     upgrade: upgradeWebSocket as UpgradeWebSocket,
-    close: () =>
-      new Promise((resolve) => {
-        const impatience = setTimeout(() => {
-          for (const socket of wss.clients) socket.terminate();
-          server.closeAllConnections();
-          resolve();
-        }, waits.closeMs);
-        server.close(() => {
-          clearTimeout(impatience);
-          resolve();
-        });
-      }),
+    async close() {
+      if (await atMost(waits.closeMs, new Promise((resolve) => server.close(() => resolve(true))))) return;
+      for (const socket of wss.clients) socket.terminate();
+      server.closeAllConnections();
+    },
   };
 }

@@ -1,14 +1,19 @@
 import type { CaptureStore } from "../captures/store.ts";
 import type { Activity } from "./access/activity.ts";
 import type { Callers } from "./access/callers.ts";
-import type { Admission } from "./http/gate.ts";
 import type { Browsers } from "./link/browsers.ts";
 import type { Pairings } from "./link/pairings.ts";
 import type { Recordings } from "./recordings.ts";
 import type { Wallet } from "./wallet.ts";
 
+/** The `--allow-host` names and `--allow-origin` origins. */
+export interface Allowed {
+  allowHosts: string[];
+  allowOrigins: string[];
+}
+
 /** One running bridge, as its routes and handlers see it. */
-export interface Bridge extends Admission {
+export interface Bridge extends Allowed {
   token: string;
   /** `host:port`, as an extension dials it. */
   address: string;

@@ -1,7 +1,9 @@
 import { toFailure } from "../contract/errors.ts";
-import type { CallInput, Place } from "../contract/link/messages.ts";
-import { accessNeeded, type Operation } from "../contract/operation.ts";
+import type { CallInput } from "../contract/link/calls.ts";
+import type { Place } from "../contract/link/messages.ts";
+import { type Operation, scopeNeeded, siteAskedFor } from "../contract/operation.ts";
 import { type BridgeOperation, type BrowserOperation, type OperationName, operations } from "../contract/operations.ts";
+import routes from "../contract/routes.derived.ts";
 import { parseUrl } from "../contract/sites.ts";
 import { checkScope } from "./access/callers.ts";
 import { agentHandlers } from "./handlers/agents.ts";
@@ -13,9 +15,7 @@ import { diagnosisHandlers } from "./handlers/diagnosis.ts";
 import type { Call, Handlers } from "./handlers/handler.ts";
 import { patchHandlers } from "./handlers/patches.ts";
 import { stepHandlers } from "./handlers/steps.ts";
-import { walletHandlers } from "./wallet.ts";
-
-export type { Handlers };
+import { walletHandlers } from "./handlers/wallet.ts";
 
 const handlers: Handlers<BridgeOperation> = {
   ...bridgeHandlers,
@@ -29,9 +29,6 @@ const handlers: Handlers<BridgeOperation> = {
   ...walletHandlers,
 };
 
-// Looking at the bridge itself is not worth a line in the log, unless it is refused.
-const unlogged: OperationName[] = ["status", "list_activity"];
-
 /** Checks the caller's scope and the input, runs the operation here or in its browser, and logs it. */
 export async function perform(
   name: OperationName,
@@ -40,21 +37,22 @@ export async function perform(
 ): Promise<unknown> {
   const operation: Operation = operations[name];
   const place: Partial<Place> = {};
-  // The bridge's own operations keep state in step with the browser's, and run to their end.
-  const withdrawn = operation.runs !== "bridge" || name === "steps" ? call.withdrawn : undefined;
-  const caller = { ...call.caller, place, withdrawn };
+  const { cancellable = operation.runs === "browser", logged = true } = operation;
+  const caller = { ...call.caller, place, cancelled: cancellable ? call.cancelled : undefined };
   let outcome = "ok";
   try {
     const input = await readInput().catch((error) => {
       checkScope(caller, operation.access);
       throw error;
     });
-    if (typeof input.tab === "string" && call.bridge.browsers.couldBeTab(input.tab)) place.tab = input.tab;
+    const { tabField } = routes[name];
+    const tab = tabField && input[tabField];
+    if (typeof tab === "string" && call.bridge.browsers.couldBeTab(tab)) place.tab = tab;
     checkScope(caller, operation.access);
     caller.ended.throwIfAborted();
-    const wanted = name === "open_tab" || name === "navigate" ? parseUrl(String(input.url)) : undefined;
+    const wanted = parseUrl(siteAskedFor(operation, input) ?? "");
     if (wanted?.host) place.site = wanted.origin;
-    checkScope(caller, input.want === "control" ? "control" : accessNeeded(operation, input));
+    checkScope(caller, scopeNeeded(operation, input));
     if (operation.runs === "bridge")
       return await handlers[name as BridgeOperation](input as never, { ...call, caller });
     return await call.bridge.browsers
@@ -64,7 +62,7 @@ export async function perform(
     outcome = toFailure(error).code;
     throw error;
   } finally {
-    if (outcome !== "ok" || !unlogged.includes(name))
+    if (outcome !== "ok" || logged)
       call.bridge.activity.add({ agent: caller.name, token: caller.id, operation: name, ...place, outcome });
   }
 }

@@ -1,12 +1,12 @@
 import { messageOf } from "../contract/errors.ts";
-import { limits, waits } from "../contract/limits.ts";
+import { waits } from "../contract/limits.ts";
 import type { Bridge } from "./bridge.ts";
 import type { Browser } from "./link/browser.ts";
 
 const shownEntries = 30;
 
-/** Keeps open popups told of tokens and activity, takes their revocations, and clears up after a token that has ended. */
-export function oversee({ browsers, callers, activity, captures, recordings, announce }: Bridge): void {
+/** Keeps open popups told of tokens and activity, and takes their revocations. */
+export function feedPopups({ browsers, callers, activity, announce }: Bridge): void {
   const watching = new Set<Browser>();
   let timer: NodeJS.Timeout | undefined;
   const tell = (): void => {
@@ -31,11 +31,5 @@ export function oversee({ browsers, callers, activity, captures, recordings, ann
     } else if (message.open) watching.add(browser);
     else watching.delete(browser);
     tell();
-  });
-  callers.on("ended", (agent) => {
-    for (const capture of captures.all())
-      if (capture.owner === agent.id) void recordings.stop(capture, limits.timeoutMs, "token_ended");
-    for (const browser of browsers.all())
-      browser.call("unpatch", { timeoutMs: limits.timeoutMs }, agent).catch(() => {});
   });
 }

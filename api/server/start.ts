@@ -1,24 +1,31 @@
 import { Hono } from "hono";
 import { CaptureStore } from "../captures/store.ts";
 import { messageOf, PillionError } from "../contract/errors.ts";
-import { limits, waits } from "../contract/limits.ts";
+import { limits } from "../contract/limits.ts";
 import { randomSecret } from "../contract/link/proof.ts";
-import { type BridgeFile, isRunning, readBridgeFile, removeBridgeFile, writeBridgeFile } from "../home/bridge-file.ts";
+import {
+  type BridgeFile,
+  isGone,
+  isRunning,
+  readBridgeFile,
+  removeBridgeFile,
+  writeBridgeFile,
+} from "../home/bridge-file.ts";
 import { makePrivateFolder } from "../home/files.ts";
 import { openPairingWindow } from "../home/pairing-window.ts";
 import { listen } from "../runtime/listen.ts";
 import { Activity } from "./access/activity.ts";
 import { Callers } from "./access/callers.ts";
-import type { Bridge } from "./bridge.ts";
+import type { Allowed, Bridge } from "./bridge.ts";
 import { mountRoutes } from "./http/app.ts";
-import type { Admission } from "./http/gate.ts";
 import { Browsers } from "./link/browsers.ts";
 import { Pairings } from "./link/pairings.ts";
-import { oversee } from "./popup-feed.ts";
+import { feedPopups } from "./popup-feed.ts";
 import { Recordings } from "./recordings.ts";
-import { connectWallet, type Wallet } from "./wallet.ts";
+import { cleanUpAfterTokens } from "./token-cleanup.ts";
+import type { Wallet } from "./wallet.ts";
 
-export interface BridgeOptions extends Admission {
+export interface BridgeOptions extends Allowed {
   home: string;
   host: string;
   port: number;
@@ -91,7 +98,8 @@ export async function startBridge({
     isStopping: () => stopping,
   };
   const bridge: RunningBridge = { ...options, ...parts, token, address, url, port, announce, stop, stopped };
-  oversee(bridge);
+  feedPopups(bridge);
+  cleanUpAfterTokens(bridge);
   connectWallet(bridge);
   mountRoutes(app, bridge, server.upgrade);
   try {
@@ -102,6 +110,21 @@ export async function startBridge({
     throw error;
   }
   return bridge;
+}
+
+function connectWallet({ wallet, browsers, activity }: Bridge): void {
+  if (!wallet) return;
+  browsers.on("left", (browser) => wallet.forget(browser));
+  browsers.on("wallet", (browser, message) => {
+    if (message.do === "decide")
+      activity.add({
+        agent: "You, in the popup",
+        token: "session",
+        operation: `${message.approve ? "approve" : "reject"}_wallet_request`,
+        outcome: "ok",
+      });
+    wallet.hear(browser, message);
+  });
 }
 
 function checkedToken(token: string): string {
@@ -122,12 +145,7 @@ async function refuseSecondBridge(home: string, announce: (line: string) => void
     announce(`${messageOf(error)} It holds nothing lasting, and will be replaced.`);
   }
   if (!earlier || earlier.pid === process.pid || !isRunning(earlier.pid)) return;
-  // The process id may have passed to another program since. A bridge that is only suspended still takes connections.
-  const listening = await fetch(`${earlier.url}/health`, { signal: AbortSignal.timeout(waits.healthMs) }).then(
-    () => true,
-    (error) => error.name === "TimeoutError",
-  );
-  if (!listening) return;
+  if (await isGone(earlier)) return;
   throw new PillionError(
     "start_failed",
     `A bridge is already running at ${earlier.url} (process ${earlier.pid}), and its port and ${home} are in use.`,

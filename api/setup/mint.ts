@@ -1,7 +1,8 @@
-import { type BridgeAddress, findBridge, isGone } from "../client/find-bridge.ts";
+import { type BridgeAddress, findBridge } from "../client/find-bridge.ts";
 import { call } from "../client/request.ts";
 import type { PillionError } from "../contract/errors.ts";
 import type { Level } from "../contract/fields.ts";
+import { isGone } from "../home/bridge-file.ts";
 import { makePrivateFolder } from "../home/files.ts";
 import { TokenFile } from "../home/tokens.ts";
 

@@ -1,5 +1,5 @@
 import { setMaxListeners } from "node:events";
-import { setTimeout as delay } from "node:timers/promises";
+import { atMost } from "../contract/at-most.ts";
 import { PillionError } from "../contract/errors.ts";
 import type { FromWallet, ToWallet } from "../contract/link/wallet.ts";
 import type { Wallet, WalletPeer } from "../server/wallet.ts";
@@ -90,8 +90,13 @@ export function openWallet(path: string, announce: (line: string) => void): Wall
           `The page was given error ${code}. Nothing is retried.`,
         );
       });
-      const result = await Promise.race([deciding, delay(timeoutMs, null, { ref: false })]);
-      if (!result) return { state: result === null ? "signing" : "rejected" };
+      const decided = await atMost(
+        timeoutMs,
+        deciding.then((result) => ({ result })),
+      );
+      if (!decided) return { state: "signing" };
+      const { result } = decided;
+      if (!result) return { state: "rejected" };
       return request.method === "eth_sendTransaction"
         ? { state: "sent", transactionHash: result }
         : { state: "signed" };

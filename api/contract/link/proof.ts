@@ -15,7 +15,7 @@ export function randomId(length: number): string {
   return Array.from(crypto.getRandomValues(new Uint8Array(length)), (byte) => alphabet[byte & 31]).join("");
 }
 
-export interface Meeting {
+export interface ProofInput {
   secret: string;
   browserNonce: string;
   bridgeNonce: string;
@@ -30,7 +30,7 @@ export interface Prover {
   unseal(sealed: string): Promise<unknown>;
 }
 
-export async function prover({ secret, browserNonce, bridgeNonce, address }: Meeting): Promise<Prover> {
+export async function prover({ secret, browserNonce, bridgeNonce, address }: ProofInput): Promise<Prover> {
   const { subtle } = crypto;
   const hmac = { name: "HMAC", hash: "SHA-256" };
   const key = await subtle.importKey("raw", encoder.encode(secret), hmac, false, ["sign", "verify"]);

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { flag, match, tab, timeoutMs, webUrl } from "../fields.ts";
 import { limits } from "../limits.ts";
 import type { Operation } from "../operation.ts";
-import { refusing, type Target, targetFields, targetProblem } from "../target.ts";
+import { refusing, type Target, targetFields, targetProblem, targetReadings } from "../target.ts";
 
 const dialogSeen = z.object({
   type: z.string(),
@@ -43,7 +43,16 @@ const held = effects.extend({
 });
 const aimed = refusing((input: Target) => targetProblem(input, true));
 const perhapsAimed = refusing((input: Target) => targetProblem(input, false));
-const shared = { group: "Driving", method: "POST", access: "control", runs: "browser", output: effects } as const;
+const shared = {
+  group: "Driving",
+  method: "POST",
+  access: "control",
+  runs: "browser",
+  output: effects,
+  readings: targetReadings,
+} as const;
+// Agent platforms have no wallet operations.
+const profile = { omit: ["walletRequests"] };
 const example = { tab: "active", selector: "body" };
 
 export const actionOperations = {
@@ -66,6 +75,9 @@ export const actionOperations = {
     output: effects.extend({ url: z.string(), title: z.string(), status: z.int().optional() }),
     example: { tab: "active", go: "reload" },
     command: "navigate [url]",
+    readings: { url: { words: { back: { go: "back" }, forward: { go: "forward" }, reload: { go: "reload" } } } },
+    tool: { show: ["timeoutMs"] },
+    profile,
   },
   click: {
     ...shared,
@@ -84,6 +96,8 @@ export const actionOperations = {
       .superRefine(aimed),
     example,
     command: "click [target]",
+    tool: {},
+    profile,
   },
   hover: {
     ...shared,
@@ -92,6 +106,8 @@ export const actionOperations = {
     input: z.strictObject({ tab, ...targetFields, ...common }).superRefine(aimed),
     example,
     command: "hover [target]",
+    tool: {},
+    profile,
   },
   drag: {
     ...shared,
@@ -118,6 +134,8 @@ export const actionOperations = {
       ),
     example: { ...example, toX: 100, toY: 100 },
     command: "drag [target] [toTarget]",
+    tool: {},
+    profile,
   },
   scroll: {
     ...shared,
@@ -145,6 +163,8 @@ export const actionOperations = {
     output: effects.extend({ scrollX: z.int(), scrollY: z.int(), maxScrollY: z.int(), moved: z.boolean() }),
     example: { tab: "active", to: "bottom" },
     command: "scroll [target]",
+    tool: { explain: ["pixels"], omit: ["pixelsRight"] },
+    profile,
   },
   fill: {
     ...shared,
@@ -165,6 +185,8 @@ export const actionOperations = {
     output: held,
     example: { tab: "active", selector: "input", value: "hello" },
     command: "fill [target] [value]",
+    tool: {},
+    profile,
   },
   type: {
     ...shared,
@@ -176,6 +198,8 @@ export const actionOperations = {
     output: held,
     example: { tab: "active", text: "hello" },
     command: "type <text>",
+    tool: {},
+    profile,
   },
   press: {
     ...shared,
@@ -191,6 +215,8 @@ export const actionOperations = {
       .superRefine(perhapsAimed),
     example: { tab: "active", key: "Escape" },
     command: "press <key>",
+    tool: { explain: ["key"] },
+    profile,
   },
   upload: {
     ...shared,
@@ -219,6 +245,8 @@ export const actionOperations = {
       files: [{ name: "hi.txt", mimeType: "text/plain", base64: "aGk=" }],
     },
     command: "upload [target]",
+    readings: { ...targetReadings, files: { files: true } },
+    tool: false,
   },
   dialog: {
     ...shared,
@@ -227,6 +255,11 @@ export const actionOperations = {
     input: z.strictObject({ tab, accept: z.boolean(), text: common.dialogText, timeoutMs }),
     example: { tab: "active", accept: false },
     command: "dialog [accept]",
+    readings: {
+      accept: { help: "accept or dismiss.", words: { accept: { accept: true }, dismiss: { accept: false } } },
+    },
+    tool: {},
+    profile,
   },
   wait: {
     ...shared,
@@ -257,6 +290,8 @@ export const actionOperations = {
     output: effects.extend({ waitedMs: z.int(), note: z.string().optional() }),
     example,
     command: "wait [target]",
+    tool: { show: ["timeoutMs"], readOnly: true },
+    profile,
   },
 } as const satisfies Record<string, Operation>;
 
@@ -285,5 +320,8 @@ export const stepOperations = {
       ],
     },
     command: "steps <steps>",
+    cancellable: true,
+    readings: { steps: { help: "A JSON list of steps, or - for standard input." } },
+    tool: false,
   },
 } as const satisfies Record<string, Operation>;

@@ -54,6 +54,9 @@ export const agentOperations = {
     output: z.object({ granted: z.boolean(), tab: tabInfo.optional().describe("The tab that the user shared.") }),
     example: { want: "tab", reason: "To see why the basket is empty." },
     command: "ask <want> <reason>",
+    controlScopeWith: { want: "control" },
+    tool: { explain: ["site"], omit: ["browser"], show: ["timeoutMs"] },
+    profile: true,
   },
   list_activity: {
     summary: "List who did what since the bridge started, newest first",
@@ -71,6 +74,8 @@ export const agentOperations = {
     }),
     example: {},
     command: "activity",
+    logged: false,
+    tool: false,
   },
   create_token: {
     ...tokens,
@@ -86,6 +91,7 @@ export const agentOperations = {
     output: tokenInfo.extend({ token: z.string() }),
     example: { name: "Swagger UI", scope: "read", expiresInDays: 1 },
     command: "tokens create <name>",
+    tool: false,
   },
   list_tokens: {
     ...tokens,
@@ -95,6 +101,7 @@ export const agentOperations = {
     output: z.object({ tokens: z.array(tokenInfo), total: z.int() }),
     example: {},
     command: "tokens list",
+    tool: false,
   },
   revoke_token: {
     ...tokens,
@@ -105,5 +112,6 @@ export const agentOperations = {
     output: z.object({ revoked: z.string() }),
     example: { id: "t0000000" },
     command: "tokens revoke <id>",
+    tool: false,
   },
 } as const satisfies Record<string, Operation>;

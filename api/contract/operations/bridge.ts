@@ -46,6 +46,8 @@ export const bridgeOperations = {
     output: z.object({ version: z.string(), browsers: z.array(browserStatus), hint: z.string().optional() }),
     example: {},
     command: "status",
+    logged: false,
+    tool: false,
   },
   list_pairings: {
     summary: "List the paired browsers",
@@ -58,6 +60,7 @@ export const bridgeOperations = {
     output: z.object({ pairings: z.array(pairing), total: z.int() }),
     example: {},
     command: "pairings list",
+    tool: false,
   },
   revoke_pairing: {
     summary: "Revoke a pairing and disconnect its browser",
@@ -70,6 +73,7 @@ export const bridgeOperations = {
     output: z.object({ revoked: z.string() }),
     example: { id: "p0000000" },
     command: "pairings revoke <id>",
+    tool: false,
   },
   stop_bridge: {
     summary: "Stop the bridge, and any browser that it launched",
@@ -81,5 +85,6 @@ export const bridgeOperations = {
     input: z.strictObject({}),
     output: z.object({ stopping: z.boolean() }),
     example: {},
+    tool: false,
   },
 } as const satisfies Record<string, Operation>;

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { cause, event, eventType, resourceType, storedBody } from "../events.ts";
+import { withTraits } from "../field-traits.ts";
 import { capture, flag, headers, listPage, match, tab, textPage, textPageOut, timeoutMs } from "../fields.ts";
 import type { Operation } from "../operation.ts";
 import { eventChars, minimumLevel } from "./reading.ts";
@@ -95,6 +96,8 @@ export const captureOperations = {
     output: captureInfo.extend({ reloadError: z.string().optional().describe("Why the reload did not finish.") }),
     example: { tab: "active" },
     command: "capture start",
+    tool: {},
+    profile: true,
   },
   list_captures: {
     ...shared,
@@ -109,6 +112,7 @@ export const captureOperations = {
     }),
     example: {},
     command: "capture list",
+    tool: false,
   },
   prune_captures: {
     ...shared,
@@ -123,6 +127,7 @@ export const captureOperations = {
     output: deleted,
     example: { olderThanDays: 30 },
     command: "capture prune",
+    tool: false,
   },
   get_capture: {
     ...shared,
@@ -132,6 +137,7 @@ export const captureOperations = {
     input: z.strictObject({ capture }),
     output: captureInfo,
     command: "capture show [capture]",
+    tool: false,
   },
   delete_capture: {
     ...shared,
@@ -141,6 +147,7 @@ export const captureOperations = {
     input: z.strictObject({ capture }),
     output: deleted,
     command: "capture delete <capture>",
+    tool: false,
   },
   stop_capture: {
     ...shared,
@@ -151,6 +158,8 @@ export const captureOperations = {
     input: z.strictObject({ capture, timeoutMs }),
     output: captureInfo,
     command: "capture stop [capture]",
+    tool: {},
+    profile: true,
   },
   list_events: {
     ...shared,
@@ -160,7 +169,9 @@ export const captureOperations = {
     input: z.strictObject({
       capture,
       ...eventFilters,
-      order: z.enum(["oldest", "newest"]).default("oldest").describe("Which end to start from."),
+      order: withTraits(z.enum(["oldest", "newest"]).default("oldest").describe("Which end to start from."), {
+        textDefault: "newest",
+      }),
       ...listPage,
       maxChars: eventChars,
     }),
@@ -170,6 +181,8 @@ export const captureOperations = {
       damagedLines,
     }),
     command: "log [match]",
+    tool: { explain: ["match"], omit: ["after", "order"] },
+    profile: true,
   },
   stream_events: {
     ...shared,
@@ -181,6 +194,7 @@ export const captureOperations = {
     input: z.strictObject({ capture, ...eventFilters, maxChars: eventChars }),
     output: z.never(),
     produces: "text/event-stream",
+    tool: false,
   },
   get_har: {
     ...shared,
@@ -191,6 +205,7 @@ export const captureOperations = {
     output: z.never(),
     produces: "application/json",
     command: "har [capture]",
+    tool: false,
   },
   list_requests: {
     ...shared,
@@ -205,6 +220,8 @@ export const captureOperations = {
     }),
     output: z.object({ requests: z.array(requestRow), total: z.int(), damagedLines }),
     command: "requests [match]",
+    tool: { explain: ["match"] },
+    profile: true,
   },
   get_request: {
     ...shared,
@@ -226,6 +243,8 @@ export const captureOperations = {
     }),
     example: { capture: "latest", request: "r1" },
     command: "request <request>",
+    tool: { explain: ["request"] },
+    profile: true,
   },
   get_body: {
     ...shared,
@@ -251,5 +270,8 @@ export const captureOperations = {
     }),
     example: { capture: "latest", request: "r1" },
     command: "body <request>",
+    bytesWith: "raw",
+    tool: { explain: ["request"] },
+    profile: true,
   },
 } as const satisfies Record<string, Operation>;

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { cause, resourceType } from "../events.ts";
+import { withTraits } from "../field-traits.ts";
 import { capture, flag, tab, timeoutMs } from "../fields.ts";
 import type { Operation } from "../operation.ts";
 
@@ -24,7 +25,9 @@ const diagnosis = z.object({
 export type Finding = z.infer<typeof finding>;
 export type Diagnosis = z.infer<typeof diagnosis>;
 
-const limit = z.int().min(1).max(1_000).default(10).describe("The most findings to return.");
+const limit = withTraits(z.int().min(1).max(1_000).default(10).describe("The most findings to return."), {
+  profileMax: 50,
+});
 const shared = { group: "Diagnosis", access: "read", runs: "bridge" } as const;
 
 export const diagnosisOperations = {
@@ -39,6 +42,8 @@ export const diagnosisOperations = {
     output: diagnosis.extend({ capture: z.string().optional().describe("With `reload`, the stored capture.") }),
     example: { tab: "active" },
     command: "diagnose",
+    tool: {},
+    profile: true,
   },
   diagnose_capture: {
     ...shared,
@@ -49,5 +54,6 @@ export const diagnosisOperations = {
     output: diagnosis,
     example: { capture: "latest" },
     command: "capture diagnose [capture]",
+    tool: false,
   },
 } as const satisfies Record<string, Operation>;

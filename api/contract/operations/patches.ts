@@ -101,6 +101,8 @@ export const patchOperations = {
     output: patchInfo,
     example: { tab: "active", match: "/api/cart", action: "respond", status: 500 },
     command: "patch add [match]",
+    tool: { explain: ["match", "headers"] },
+    profile: true,
   },
   list_patches: {
     ...shared,
@@ -115,6 +117,8 @@ export const patchOperations = {
     }),
     example: {},
     command: "patch list",
+    tool: {},
+    profile: true,
   },
   remove_patch: {
     ...shared,
@@ -125,6 +129,7 @@ export const patchOperations = {
     output: removed,
     example: { id: "0000000p1" },
     command: "patch remove <id>",
+    tool: false,
   },
   clear_patches: {
     ...shared,
@@ -134,5 +139,7 @@ export const patchOperations = {
     output: removed,
     example: {},
     command: "patch clear",
+    tool: {},
+    profile: true,
   },
 } as const satisfies Record<string, Operation>;

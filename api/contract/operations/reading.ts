@@ -86,6 +86,9 @@ export const readingOperations = {
     }),
     example: { tab: "active", code: "document.title" },
     command: "eval <code>",
+    readings: { code: { standardInput: true } },
+    tool: { explain: ["code"], omit: ["awaitPromise"], show: ["timeoutMs"] },
+    profile: true,
   },
   get_text: {
     summary: "Read a tab's visible text",
@@ -108,6 +111,8 @@ export const readingOperations = {
     output: z.object({ text: z.string(), url: z.string(), title: z.string(), ...textPageOut, ...omissions }),
     example: { tab: "active" },
     command: "text [selector]",
+    tool: {},
+    profile: true,
   },
   get_elements: {
     summary: "Inspect the elements that match a selector, without running code",
@@ -128,6 +133,8 @@ export const readingOperations = {
     output: z.object({ elements: z.array(element), total: z.int(), ...omissions }),
     example: { tab: "active", selector: "body" },
     command: "elements <selector>",
+    tool: {},
+    profile: true,
   },
   get_console: {
     summary: "Read what is known of the current page's console",
@@ -148,5 +155,7 @@ export const readingOperations = {
     output: z.object({ events: z.array(pageEvent), total: z.int(), coverage: z.string() }),
     example: { tab: "active" },
     command: "console [match]",
+    tool: { explain: ["match"] },
+    profile: true,
   },
 } as const satisfies Record<string, Operation>;

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { flag, match, selector, tab, textPage, textPageOut, timeoutMs } from "../fields.ts";
 import { limits } from "../limits.ts";
 import type { Operation } from "../operation.ts";
-import { ref, refusing, targetFields, targetProblem } from "../target.ts";
+import { ref, refusing, targetFields, targetProblem, targetReadings } from "../target.ts";
 import { omissions } from "./reading.ts";
 
 /** How bytes cross the link. The bridge answers with the bytes themselves. */
@@ -42,6 +42,8 @@ export const seeingOperations = {
     }),
     example: { tab: "active" },
     command: "snapshot",
+    tool: { explain: ["find", "since"] },
+    profile: true,
   },
   get_screenshot: {
     ...shared,
@@ -75,6 +77,8 @@ export const seeingOperations = {
     produces: "image/*",
     example: { tab: "active" },
     command: "screenshot [target]",
+    readings: targetReadings,
+    tool: {},
   },
   get_media: {
     ...shared,
@@ -87,5 +91,7 @@ export const seeingOperations = {
     produces: "*/*",
     example: { tab: "active", selector: "img" },
     command: "media [target]",
+    readings: targetReadings,
+    tool: false,
   },
 } as const satisfies Record<string, Operation>;

@@ -34,9 +34,10 @@ export const tabOperations = {
     }),
     example: {},
     command: "tabs",
+    tool: {},
+    profile: true,
   },
   open_tab: {
-    site: "url",
     summary: "Open a tab in the background and wait for it to load",
     group: "Tabs",
     method: "POST",
@@ -53,6 +54,9 @@ export const tabOperations = {
     output: tabInfo,
     example: { url: "about:blank" },
     command: "open <url>",
+    site: "url",
+    tool: { omit: ["browser"] },
+    profile: true,
   },
   get_tab: {
     summary: "Get one tab",
@@ -65,6 +69,7 @@ export const tabOperations = {
     output: tabInfo,
     example: { tab: "active" },
     command: "tab",
+    tool: false,
   },
   update_tab: {
     summary: "Bring a tab to the front, or resize its window",
@@ -87,9 +92,9 @@ export const tabOperations = {
       .describe("`width` and `height` are what the window now is."),
     example: { tab: "active", active: true },
     command: "update",
+    tool: false,
   },
   close_tab: {
-    drives: false,
     summary: "Close a tab",
     group: "Tabs",
     method: "DELETE",
@@ -100,6 +105,9 @@ export const tabOperations = {
     output: z.object({ closed: z.string() }),
     example: { tab: "active" },
     command: "close [tab]",
+    drives: false,
+    tool: {},
+    profile: true,
   },
   list_frames: {
     summary: "List a tab's frames, cross-origin ones included",
@@ -116,5 +124,7 @@ export const tabOperations = {
     }),
     example: { tab: "active" },
     command: "frames",
+    tool: {},
+    profile: true,
   },
 } as const satisfies Record<string, Operation>;

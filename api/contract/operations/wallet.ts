@@ -39,6 +39,7 @@ export const walletOperations = {
     }),
     example: {},
     command: "wallet list",
+    tool: { needsWallet: true },
   },
   answer_wallet_request: {
     ...shared,
@@ -56,5 +57,9 @@ export const walletOperations = {
     }),
     example: { id: "w0000000", approve: false },
     command: "wallet answer <id> <approve>",
+    readings: {
+      approve: { help: "approve or reject.", words: { approve: { approve: true }, reject: { approve: false } } },
+    },
+    tool: { needsWallet: true },
   },
 } as const satisfies Record<string, Operation>;

@@ -1,10 +1,30 @@
 import { OpenAPIHono, type RouteConfig } from "@hono/zod-openapi";
+import { stringify } from "yaml";
 import * as z from "zod";
 import { failure } from "../../contract/fields.ts";
 import { limits } from "../../contract/limits.ts";
 import { hasBody, type Operation, pathFields } from "../../contract/operation.ts";
 import { operations } from "../../contract/operations.ts";
+import { isNested, type JsonSchema } from "../../contract/plain-schema.ts";
 import { version } from "../../contract/version.ts";
+
+export type OpenApiDocument = ReturnType<OpenAPIHono["getOpenAPI31Document"]>;
+export type Content = Record<string, { schema: JsonSchema }>;
+
+/** One operation, as the document describes it. */
+export interface Described {
+  operationId: string;
+  parameters?: {
+    name: string;
+    in: string;
+    required: boolean;
+    description?: string;
+    schema?: JsonSchema;
+    content?: Content;
+  }[];
+  requestBody?: { content: Content };
+  responses: Record<string, { description: string; content: Content }>;
+}
 
 const errorBody = z.object({ error: failure }).meta({ id: "Error" });
 
@@ -15,9 +35,10 @@ function accessNote({ access, controlWith }: Operation): string {
 }
 
 function routeOf(name: string, operation: Operation): RouteConfig {
+  const { rawBody } = operation;
   const inPath = pathFields(operation);
   const fields = Object.entries(operation.input.shape as Record<string, z.ZodType>);
-  const rest = fields.filter(([field]) => !inPath.includes(field));
+  const rest = fields.filter(([field]) => !inPath.includes(field) && field !== rawBody?.field);
   const parameters = (entries: typeof fields): z.ZodObject =>
     z.object(
       Object.fromEntries(
@@ -34,7 +55,7 @@ function routeOf(name: string, operation: Operation): RouteConfig {
     required: rest.some(([, schema]) => !schema.safeParse(undefined).success),
     content: { "application/json": { schema: z.strictObject(Object.fromEntries(rest)), example } },
   };
-  const bytes = "raw" in operation.input.shape && {
+  const bytes = operation.bytesWith !== undefined && {
     "application/octet-stream": { schema: { type: "string", format: "binary" } as const },
   };
   return {
@@ -47,6 +68,12 @@ function routeOf(name: string, operation: Operation): RouteConfig {
     request: {
       params: parameters(fields.filter(([field]) => inPath.includes(field))),
       ...(hasBody(operation) ? rest.length > 0 && { body } : { query: parameters(rest) }),
+      ...(rawBody && {
+        body: {
+          required: true,
+          content: { [rawBody.type]: { schema: { type: "string" }, example: operation.example[rawBody.field] } },
+        },
+      }),
     },
     responses: {
       [operation.status ?? 200]: {
@@ -61,18 +88,34 @@ function routeOf(name: string, operation: Operation): RouteConfig {
   };
 }
 
+/** Nested input is JSON in a query string, which OpenAPI says with `content` in place of `schema`. */
+function markJsonParameters(document: OpenApiDocument, entries: Record<string, Operation>): OpenApiDocument {
+  for (const operation of Object.values(entries)) {
+    for (const parameter of describedIn(document, operation).parameters ?? []) {
+      if (!parameter.schema || !isNested(parameter.schema)) continue;
+      parameter.content = { "application/json": { schema: parameter.schema } };
+      delete parameter.schema;
+    }
+  }
+  return document;
+}
+
+export function describedIn(document: OpenApiDocument, { path, method }: Operation): Described {
+  return Reflect.get(document.paths?.[path] ?? {}, method.toLowerCase());
+}
+
 export function openApiDocument(
   url = `http://127.0.0.1:${limits.defaultPort}`,
-): ReturnType<OpenAPIHono["getOpenAPI31Document"]> {
+  entries: Record<string, Operation> = operations,
+): OpenApiDocument {
   const app = new OpenAPIHono();
   app.openAPIRegistry.registerComponent("securitySchemes", "token", {
     type: "http",
     scheme: "bearer",
     description: "The session token, which the popup and `pillion token` show, or a named token.",
   });
-  for (const [name, operation] of Object.entries(operations))
-    app.openAPIRegistry.registerPath(routeOf(name, operation));
-  return app.getOpenAPI31Document({
+  for (const [name, operation] of Object.entries(entries)) app.openAPIRegistry.registerPath(routeOf(name, operation));
+  const document = app.getOpenAPI31Document({
     openapi: "3.1.0",
     info: {
       title: "pillion",
@@ -85,4 +128,10 @@ export function openApiDocument(
     servers: [{ url }],
     security: [{ token: [] }],
   });
+  return markJsonParameters(document, entries);
+}
+
+/** Without anchors, which several OpenAPI importers cannot follow. */
+export function toYaml(document: object): string {
+  return stringify(document, { aliasDuplicateObjects: false, lineWidth: 0 });
 }

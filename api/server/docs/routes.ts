@@ -33,22 +33,14 @@ async function documentFor(c: Context): Promise<object> {
   if (profile !== undefined && profile !== "tools")
     throw new PillionError("invalid_request", "There is no such profile.", "Use profile=tools, or none.");
   const whole = openApiDocument(`${scheme}://${c.req.header("host")}`);
-  if (!profile) return whole;
-  const paths = (await import("./tools-profile.ts")).toolPaths();
-  return {
-    ...whole,
-    tags: undefined,
-    webhooks: undefined,
-    paths,
-    components: { schemas: {}, securitySchemes: whole.components?.securitySchemes },
-  };
+  return profile ? (await import("./tools-profile.ts")).toolsProfile(whole) : whole;
 }
 
 export function docsRoutes(): Hono {
   return new Hono()
     .get("/openapi.json", async (c) => c.json(await documentFor(c)))
     .get("/openapi.yaml", async (c) => {
-      const { toYaml } = await import("./to-yaml.ts");
+      const { toYaml } = await import("./openapi.ts");
       return c.body(toYaml(await documentFor(c)), 200, { "content-type": "application/yaml; charset=utf-8" });
     })
     .get("/docs", (c) => c.html(page, 200, { "content-security-policy": policy }))

@@ -1,6 +1,1 @@
-import { stringify } from "yaml";
-
-/** Without anchors, which several OpenAPI importers cannot follow. */
-export function toYaml(document: object): string {
-  return stringify(document, { aliasDuplicateObjects: false, lineWidth: 0 });
-}
+export { toYaml } from "./openapi.ts";

@@ -1,80 +1,66 @@
-import * as z from "zod";
-import { fieldsOf } from "../../contract/field-list.ts";
-import { failure } from "../../contract/fields.ts";
-import { hasBody, type Operation, pathFields } from "../../contract/operation.ts";
+import { traitsOf } from "../../contract/field-traits.ts";
+import { hasBody, type Operation } from "../../contract/operation.ts";
 import { operations } from "../../contract/operations.ts";
-import { plainSchema, toolNames } from "../../contract/tools.ts";
+import { type JsonSchema, optionsOf, plainSchema } from "../../contract/plain-schema.ts";
+import { type Content, describedIn, type OpenApiDocument } from "./openapi.ts";
 
-type Schema = z.core.JSONSchema.JSONSchema;
+const schemaIn = (content: Content | undefined): JsonSchema => content?.["application/json"]?.schema ?? {};
+const asJson = (schema: object): object => ({ "application/json": { schema } });
 
-// GPT Actions give up after 45 s, and on an answer of 100,000 characters.
-const maxima: Record<string, number> = { timeoutMs: 40_000, maxChars: 40_000, limit: 50 };
-
-/** An answer's schema with no unions or constants, and with `properties` on every object. */
-function flat(schema: Schema): object {
-  const options = (schema.anyOf ?? schema.oneOf ?? [schema]) as Schema[];
+/** An answer's schema with no references, unions or constants, and with `properties` on every object. */
+function flat(schema: JsonSchema, whole: OpenApiDocument, omit: readonly string[]): object {
+  const named = schema.$ref && whole.components?.schemas?.[schema.$ref.split("/").at(-1) ?? ""];
+  const options = optionsOf((named as JsonSchema | undefined) ?? schema);
   const [{ type, items } = {}] = options;
-  if (type === "array") return { type, items: flat(items as Schema) };
+  if (type === "array") return { type, items: flat(items as JsonSchema, whole, omit) };
   if (type !== "object") return type ? { type: [type].flat()[0] } : {};
   const fields = options
-    .flatMap(({ properties = {} }) => Object.entries(properties as Record<string, Schema>))
-    .filter(([name]) => name !== "walletRequests");
-  return { type, properties: Object.fromEntries(fields.map(([name, field]) => [name, flat(field)])) };
+    .flatMap(({ properties = {} }) => Object.entries(properties as Record<string, JsonSchema>))
+    .filter(([name]) => !omit.includes(name));
+  return { type, properties: Object.fromEntries(fields.map(([name, field]) => [name, flat(field, whole, omit)])) };
 }
 
-const answer = (description: string, output: z.ZodType): object => ({
-  description,
-  content: { "application/json": { schema: flat(z.toJSONSchema(output)) } },
-});
-
-function toolOf(name: string, operation: Operation): object {
-  const fields = fieldsOf(operation).filter((field) => field.name !== "raw");
-  const inPath = pathFields(operation);
-  const schemaOf = (field: (typeof fields)[number]): object => ({ ...plainSchema(field), maximum: maxima[field.name] });
-  const body = hasBody(operation) ? fields.filter((field) => !inPath.includes(field.name)) : [];
-  const required = body.filter((field) => field.required).map((field) => field.name);
-  const properties = Object.fromEntries(
-    body.map((field) => [field.name, { ...schemaOf(field), description: field.description || undefined }]),
-  );
-  const error = z.object({ error: failure });
+function simplified(operation: Operation, whole: OpenApiDocument): object {
+  const { summary, profile, bytesWith, input } = operation;
+  const { operationId, parameters = [], requestBody, responses } = describedIn(whole, operation);
+  const plain = (name: string, schema: JsonSchema): object => ({
+    ...plainSchema(schema),
+    maximum: traitsOf(input.shape[name]).profileMax,
+  });
+  const { properties = {}, required } = schemaIn(requestBody?.content);
+  const bodyFields = Object.entries(properties as Record<string, JsonSchema>)
+    .filter(([name]) => name !== bytesWith)
+    .map(([name, schema]) => [name, { ...plain(name, schema), description: schema.description }]);
+  const body = { type: "object", properties: Object.fromEntries(bodyFields), required, additionalProperties: false };
+  const omit = typeof profile === "object" ? profile.omit : [];
+  const answers = Object.entries(responses)
+    .filter(([status]) => status !== "5XX")
+    .map(([status, { description, content }]) => [
+      status,
+      { description, content: asJson(flat(schemaIn(content), whole, omit)) },
+    ]);
   return {
-    operationId: name,
-    summary: operation.summary,
-    description: [`${operation.summary}.`, operation.description].filter(Boolean).join(" "),
-    parameters: fields
-      .filter((field) => !body.includes(field))
-      .map((field) => ({
-        name: field.name,
-        in: inPath.includes(field.name) ? "path" : "query",
-        required: field.required,
-        description: field.description || undefined,
-        schema: schemaOf(field),
+    operationId,
+    summary,
+    description: [`${summary}.`, operation.description].filter(Boolean).join(" "),
+    parameters: parameters
+      .filter(({ name }) => name !== bytesWith)
+      .map(({ name, in: place, required, description, schema, content }) => ({
+        ...{ name, in: place, required, description, content },
+        schema: schema && plain(name, schema),
       })),
-    requestBody: hasBody(operation)
-      ? {
-          required: true,
-          content: {
-            "application/json": {
-              schema: {
-                type: "object",
-                properties,
-                required: required.length > 0 ? required : undefined,
-                additionalProperties: false,
-              },
-            },
-          },
-        }
-      : undefined,
-    responses: { [operation.status ?? 200]: answer("Done.", operation.output), "4XX": answer("Refused.", error) },
+    requestBody: hasBody(operation) ? { required: true, content: asJson(body) } : undefined,
+    responses: Object.fromEntries(answers),
   };
 }
 
-/** The paths of the document for agent platforms, with everything inline. */
-export function toolPaths(): object {
+/** The whole document, cut down for agent platforms: only the entries with `profile`, and everything inline. */
+export function toolsProfile(whole: OpenApiDocument): object {
   const paths: Record<string, object> = {};
-  for (const name of toolNames) {
-    const operation: Operation = operations[name];
-    paths[operation.path] = { ...paths[operation.path], [operation.method.toLowerCase()]: toolOf(name, operation) };
+  for (const operation of Object.values<Operation>(operations)) {
+    const { profile, path, method } = operation;
+    if (profile) paths[path] = { ...paths[path], [method.toLowerCase()]: simplified(operation, whole) };
   }
-  return paths;
+  const components = { schemas: {}, securitySchemes: whole.components?.securitySchemes };
+  return { ...whole, tags: undefined, webhooks: undefined, paths, components };
 }

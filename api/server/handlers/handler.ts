@@ -5,7 +5,8 @@ import type { Bridge } from "../bridge.ts";
 export interface Call {
   bridge: Bridge;
   caller: Caller;
-  withdrawn: AbortSignal;
+  /** Fires when the caller stops waiting. */
+  cancelled: AbortSignal;
   lastEventId?: string | undefined;
 }
 

@@ -1,6 +1,6 @@
+import { checkInput } from "../../contract/check-input.ts";
 import { PillionError } from "../../contract/errors.ts";
 import { type Output, operations } from "../../contract/operations.ts";
-import { checkInput } from "../http/read-input.ts";
 import type { Handlers } from "./handler.ts";
 
 function inStep(index: number, action: string, error: unknown, done: string): unknown {

@@ -14,7 +14,7 @@ import { fileResponse } from "../file-response.ts";
 import { linkRoutes } from "../link/routes.ts";
 import { perform } from "../perform.ts";
 import { checkExtensionOrigin, checkHost, checkOrigin } from "./gate.ts";
-import { withdrawalOf } from "./hang-up.ts";
+import { abortOnHangUp } from "./hang-up.ts";
 import { serveMcp } from "./mcp-route.ts";
 import { inputReader } from "./read-input.ts";
 
@@ -61,7 +61,7 @@ export function mountRoutes(app: Hono, bridge: Bridge, upgrade: UpgradeWebSocket
 
   app.get("/health", () => json({ name: "pillion", version }, 200));
   app.route("/", docsRoutes());
-  app.route("/v1/link", linkRoutes(bridge, upgrade));
+  app.route("/v1/link", linkRoutes({ ...bridge, walletOrigins: bridge.wallet?.origins }, upgrade));
 
   app.all("/mcp", (c) => serveMcp(c, bridge, callerOf(c, "mcp")));
 
@@ -72,7 +72,7 @@ export function mountRoutes(app: Hono, bridge: Bridge, upgrade: UpgradeWebSocket
       const output = await perform(name, () => readInput(c.req), {
         bridge,
         caller,
-        withdrawn: withdrawalOf(c).signal,
+        cancelled: abortOnHangUp(c).signal,
         lastEventId: c.req.header("last-event-id"),
       });
       if (output instanceof Response) return output;

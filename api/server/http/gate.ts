@@ -1,18 +1,10 @@
 import { PillionError } from "../../contract/errors.ts";
 import { shorten } from "../../contract/paging.ts";
-import { isLoopback, parseUrl } from "../../contract/sites.ts";
-
-export interface Admission {
-  allowHosts: string[];
-  allowOrigins: string[];
-}
-
-export function hostnameOf(host: string | undefined): string {
-  return (host && /^[\w.:[\]-]+$/.test(host) && parseUrl(`http://${host}`)?.hostname) || "";
-}
+import { hostnameOf, isLoopback } from "../../contract/sites.ts";
+import type { Allowed } from "../bridge.ts";
 
 /** Stops DNS rebinding: a page on another name that resolves to this machine. */
-export function checkHost(host: string | undefined, { allowHosts }: Admission): void {
+export function checkHost(host: string | undefined, { allowHosts }: Allowed): void {
   const hostname = hostnameOf(host);
   if (isLoopback(hostname) || allowHosts.includes(hostname)) return;
   throw new PillionError(
@@ -22,7 +14,7 @@ export function checkHost(host: string | undefined, { allowHosts }: Admission): 
   );
 }
 
-export function checkOrigin(origin: string | undefined, host: string | undefined, { allowOrigins }: Admission): void {
+export function checkOrigin(origin: string | undefined, host: string | undefined, { allowOrigins }: Allowed): void {
   if (origin === undefined || origin === `http://${host}` || allowOrigins.includes(origin)) return;
   // A tunnel that was let in by --allow-host serves the bridge's own pages over HTTPS.
   if (origin === `https://${host}` && !isLoopback(hostnameOf(host))) return;

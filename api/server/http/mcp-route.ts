@@ -1,14 +1,15 @@
 import type { Context } from "hono";
+import { checkInput } from "../../contract/check-input.ts";
 import { randomId } from "../../contract/link/proof.ts";
 import { operations } from "../../contract/operations.ts";
 import { shorten } from "../../contract/paging.ts";
 import { answerMcp } from "../../mcp/protocol.ts";
-import { type Run, standardTools, walletTools } from "../../mcp/tools.ts";
+import { type Run, toolNames } from "../../mcp/tools.ts";
 import type { Caller } from "../access/callers.ts";
 import type { Bridge } from "../bridge.ts";
 import { perform } from "../perform.ts";
-import { withdraw, withdrawalOf } from "./hang-up.ts";
-import { checkInput, readBody } from "./read-input.ts";
+import { readBody } from "../read-body.ts";
+import { abortOnHangUp, cancelCall } from "./hang-up.ts";
 
 /** Tool calls under way, by token, session and request id. */
 const running = new Map<string, AbortController>();
@@ -21,13 +22,13 @@ export async function serveMcp(c: Context, bridge: Bridge, holder: Caller): Prom
   const clientName = shorten(Buffer.from(session.split(".")[0] ?? "", "base64url").toString(), 60);
   // A named token is called what the user called it, whatever its client says.
   const caller = holder.scope === "session" && clientName ? { ...holder, name: clientName } : holder;
-  const withdrawal = withdrawalOf(c);
+  const controller = abortOnHangUp(c);
   const keyOf = (id: unknown): string => JSON.stringify([holder.id, session, id]);
   const runFor =
     (id: unknown): Run =>
     (name, input) => {
-      running.set(keyOf(id), withdrawal);
-      const call = { bridge, caller, withdrawn: withdrawal.signal };
+      running.set(keyOf(id), controller);
+      const call = { bridge, caller, cancelled: controller.signal };
       return perform(name, async () => checkInput(operations[name], input), call).finally(() =>
         running.delete(keyOf(id)),
       );
@@ -35,9 +36,9 @@ export async function serveMcp(c: Context, bridge: Bridge, holder: Caller): Prom
   const introduce = (name: string): void =>
     c.header("mcp-session-id", `${Buffer.from(name).toString("base64url")}.${randomId(12)}`);
   const answer = await answerMcp(await readBody(c.req), {
-    tools: bridge.wallet ? [...standardTools, ...walletTools] : standardTools,
+    tools: toolNames(bridge.wallet !== undefined),
     runFor,
-    cancel: (id) => withdraw(running.get(keyOf(id))),
+    cancel: (id) => cancelCall(running.get(keyOf(id))),
     introduce,
   });
   return answer ? c.json(answer) : c.body(null, 202);

@@ -1,10 +1,8 @@
 import { PillionError } from "../../contract/errors.ts";
 import { waits } from "../../contract/limits.ts";
+import type { CallInput, CallName, CallOutput } from "../../contract/link/calls.ts";
 import type {
   Agent,
-  CallInput,
-  CallName,
-  CallOutput,
   FromBridge,
   FromBrowser,
   Overview,
@@ -31,7 +29,7 @@ export const connectHint: string =
   "or start a separate browser with `pillion serve --launch`.";
 
 /** `place` is filled in with where the call ran. Either signal cancels it. */
-type OnBehalfOf = Agent & { ended?: AbortSignal; withdrawn?: AbortSignal | undefined; place?: Partial<Place> };
+type OnBehalfOf = Agent & { ended?: AbortSignal; cancelled?: AbortSignal | undefined; place?: Partial<Place> };
 
 interface Pending {
   resolve(value: unknown): void;
@@ -78,7 +76,7 @@ export class Browser {
 
   call<Name extends CallName>(name: Name, input: CallInput<Name>, caller?: OnBehalfOf): Promise<CallOutput<Name>> {
     if (this.departure) return Promise.reject(this.absence());
-    const aborted = [caller?.ended, caller?.withdrawn].find((signal) => signal?.aborted);
+    const aborted = [caller?.ended, caller?.cancelled].find((signal) => signal?.aborted);
     if (aborted) return Promise.reject(aborted.reason);
     return new Promise((resolve, reject) => {
       const id = ++this.lastCall;
@@ -91,7 +89,7 @@ export class Browser {
         this.settle(id)?.reject((target as AbortSignal).reason);
       };
       caller?.ended?.addEventListener("abort", cancel);
-      caller?.withdrawn?.addEventListener("abort", cancel);
+      caller?.cancelled?.addEventListener("abort", cancel);
       this.pending.set(id, { resolve, reject, timer, caller, cancel });
       this.send({
         type: "call",
@@ -125,7 +123,7 @@ export class Browser {
     else this.tell.news(message);
   }
 
-  tellCompany(others: boolean): void {
+  tellOfOtherBrowsers(others: boolean): void {
     this.send({ type: "company", others });
   }
 
@@ -156,7 +154,7 @@ export class Browser {
     this.pending.delete(id);
     clearTimeout(call?.timer);
     call?.caller?.ended?.removeEventListener("abort", call.cancel);
-    call?.caller?.withdrawn?.removeEventListener("abort", call.cancel);
+    call?.caller?.cancelled?.removeEventListener("abort", call.cancel);
     return call;
   }
 

@@ -2,7 +2,7 @@ import { EventEmitter } from "node:events";
 import { type Failure, PillionError, toFailure } from "../../contract/errors.ts";
 import type { Ready } from "../../contract/link/messages.ts";
 import type { ToWallet } from "../../contract/link/wallet.ts";
-import { browserOfTab, noSuchTab } from "../../contract/tab-id.ts";
+import { browserOfTab, isTabIdOf, noSuchTab } from "../../contract/tab-id.ts";
 import { Browser, type CaptureNews, type Channel, connectHint, type Departure, type FromUser } from "./browser.ts";
 import type { Pairing } from "./pairings.ts";
 
@@ -43,14 +43,14 @@ export class Browsers extends EventEmitter<Events> {
         left: (departure) => {
           this.connected.delete(browser.id);
           this.departed.set(pairing, browser);
-          if (this.connected.size === 1) this.all()[0]?.tellCompany(false);
+          if (this.connected.size === 1) this.all()[0]?.tellOfOtherBrowsers(false);
           this.emit("left", browser, departure);
         },
       },
     );
     for (const [key, gone] of this.departed) if (key === pairing || gone.id === ready.id) this.departed.delete(key);
     this.connected.set(browser.id, browser);
-    if (this.connected.size > 1) for (const each of this.all()) each.tellCompany(true);
+    if (this.connected.size > 1) for (const each of this.all()) each.tellOfOtherBrowsers(true);
     this.emit("joined", browser);
     return browser;
   }
@@ -72,7 +72,7 @@ export class Browsers extends EventEmitter<Events> {
 
   couldBeTab(text: string): boolean {
     const id = browserOfTab(text);
-    return this.connected.has(id) && /^\d+$/.test(text.slice(id.length));
+    return this.connected.has(id) && isTabIdOf(id, text);
   }
 
   /** Asks every browser. It fails only if none answers. */

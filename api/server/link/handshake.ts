@@ -2,10 +2,20 @@ import { messageOf } from "../../contract/errors.ts";
 import { greeting, type Handshake, hello, proof, type Refusal, type Welcome } from "../../contract/link/messages.ts";
 import { prover, randomSecret } from "../../contract/link/proof.ts";
 import { linkVersion } from "../../contract/version.ts";
-import type { Bridge } from "../bridge.ts";
-import type { Pairing } from "./pairings.ts";
+import type { Pairing, Pairings } from "./pairings.ts";
 
-export interface Applicant {
+/** What the handshake needs of the bridge. */
+export interface HandshakeParts {
+  token: string;
+  /** `host:port`, as an extension dials it. */
+  address: string;
+  allowHosts: string[];
+  walletOrigins: string[] | undefined;
+  pairings: Pairings;
+  announce(line: string): void;
+}
+
+export interface UnprovenPeer {
   /** It dialled a loopback name, not an `--allow-host`. */
   local: boolean;
   next(): Promise<unknown>;
@@ -15,9 +25,9 @@ export interface Applicant {
 const advised = new Set<string>();
 
 /** The handshake. The browser proves its secret first, so a stranger gets nothing but a nonce. */
-export async function admit(applicant: Applicant, bridge: Bridge): Promise<Pairing | undefined> {
-  const refuse = (reason: Refusal): undefined => void applicant.send({ type: "refused", reason, link: linkVersion });
-  const opening = await applicant.next();
+export async function shakeHands(peer: UnprovenPeer, bridge: HandshakeParts): Promise<Pairing | undefined> {
+  const refuse = (reason: Refusal): undefined => void peer.send({ type: "refused", reason, link: linkVersion });
+  const opening = await peer.next();
   const { link } = greeting.parse(opening);
   if (link !== linkVersion) {
     const advice = link < linkVersion ? "Update the extension: see `pillion extension`" : "Update the bridge";
@@ -30,21 +40,21 @@ export async function admit(applicant: Applicant, bridge: Bridge): Promise<Pairi
 
   const claim = hello.parse(opening);
   const bridgeNonce = randomSecret();
-  applicant.send({ type: "challenge", nonce: bridgeNonce });
-  const answer = proof.parse(await applicant.next());
+  peer.send({ type: "challenge", nonce: bridgeNonce });
+  const answer = proof.parse(await peer.next());
 
   const { pairings } = bridge;
   const claimedSecret = (): string | undefined =>
     ({ token: bridge.token, launch: pairings.launchSecret, pairing: pairings.find(claim.pairing)?.key })[claim.secret];
   const secret = claimedSecret() ?? randomSecret();
-  const meeting = await prover({ secret, browserNonce: claim.nonce, bridgeNonce, address: bridge.address });
+  const proofs = await prover({ secret, browserNonce: claim.nonce, bridgeNonce, address: bridge.address });
   // Looked up again, because a launch secret may have been used, or a pairing revoked, during the wait.
-  if (!(await meeting.verify("browser", answer.proof)) || claimedSecret() !== secret) return refuse("bad_proof");
+  if (!(await proofs.verify("browser", answer.proof)) || claimedSecret() !== secret) return refuse("bad_proof");
 
   let pairing = pairings.find(claim.pairing);
-  const welcome: Welcome = { token: bridge.token, hosts: bridge.allowHosts, walletOrigins: bridge.wallet?.origins };
+  const welcome: Welcome = { token: bridge.token, hosts: bridge.allowHosts, walletOrigins: bridge.walletOrigins };
   if (claim.secret !== "pairing") {
-    if (!applicant.local) return refuse("not_local");
+    if (!peer.local) return refuse("not_local");
     try {
       if (claim.secret === "token" && !pairings.isWindowOpen()) {
         bridge.announce(
@@ -59,6 +69,6 @@ export async function admit(applicant: Applicant, bridge: Bridge): Promise<Pairi
     }
     welcome.pairing = { id: pairing.id, key: pairing.key };
   }
-  applicant.send({ type: "welcome", proof: await meeting.prove("bridge"), sealed: await meeting.seal(welcome) });
+  peer.send({ type: "welcome", proof: await proofs.prove("bridge"), sealed: await proofs.seal(welcome) });
   return pairing;
 }

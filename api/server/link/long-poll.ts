@@ -1,9 +1,10 @@
 import { type Context, Hono } from "hono";
 import * as z from "zod";
+import { atMost } from "../../contract/at-most.ts";
 import { PillionError } from "../../contract/errors.ts";
 import { limits } from "../../contract/limits.ts";
 import { randomSecret } from "../../contract/link/proof.ts";
-import { readBody } from "../http/read-input.ts";
+import { readBody } from "../read-body.ts";
 import type { Channel } from "./browser.ts";
 import type { Peer } from "./peers.ts";
 
@@ -41,12 +42,11 @@ class Mailbox implements Channel {
     clearTimeout(this.absence);
     this.wake?.();
     if (this.messages.length === 0 && !this.closed) {
-      const { promise, resolve } = waiter();
-      const timer = setTimeout(resolve, limits.heartbeatMs);
-      signal.addEventListener("abort", resolve);
-      this.wake = resolve;
-      await promise;
-      clearTimeout(timer);
+      const woken = new Promise<void>((resolve) => {
+        this.wake = resolve;
+        signal.addEventListener("abort", () => resolve());
+      });
+      await atMost(limits.heartbeatMs, woken);
     }
     if (signal.aborted || this.closed) this.abandon();
     else this.absence = setTimeout(() => this.abandon(), limits.proofMs);
@@ -57,14 +57,6 @@ class Mailbox implements Channel {
     this.forget();
     this.peer.drop();
   }
-}
-
-function waiter(): { promise: Promise<void>; resolve: () => void } {
-  let resolve = (): void => {};
-  const promise = new Promise<void>((done) => {
-    resolve = done;
-  });
-  return { promise, resolve };
 }
 
 export function longPollRoutes(accept: (channel: Channel, c: Context) => Peer): Hono {

@@ -2,10 +2,14 @@ import { messageOf } from "../../contract/errors.ts";
 import { limits } from "../../contract/limits.ts";
 import { fromBrowser, ready } from "../../contract/link/messages.ts";
 import { joiner } from "../../contract/link/parts.ts";
-import type { Bridge } from "../bridge.ts";
 import type { Browser, Channel } from "./browser.ts";
-import { admit } from "./handshake.ts";
+import type { Browsers } from "./browsers.ts";
+import { type HandshakeParts, shakeHands } from "./handshake.ts";
 import type { Pairing } from "./pairings.ts";
+
+export interface LinkParts extends HandshakeParts {
+  browsers: Browsers;
+}
 
 /** Whoever is at the other end of a channel. The transport reports to it. */
 export interface Peer {
@@ -15,7 +19,7 @@ export interface Peer {
 }
 
 /** Gives the function that takes a new connection through the handshake, and then feeds its browser. */
-export function peerAcceptor(bridge: Bridge): (channel: Channel, local: boolean) => Peer {
+export function peerAcceptor(bridge: LinkParts): (channel: Channel, local: boolean) => Peer {
   const unproven = new Set<Peer>();
 
   return (channel, local) => {
@@ -71,8 +75,8 @@ export function peerAcceptor(bridge: Bridge): (channel: Channel, local: boolean)
       new Promise((resolve) => {
         awaited = resolve;
       });
-    admit({ local, next, send: (message) => channel.send(JSON.stringify(message)) }, bridge).then((admitted) => {
-      pairing = admitted;
+    shakeHands({ local, next, send: (message) => channel.send(JSON.stringify(message)) }, bridge).then((proven) => {
+      pairing = proven;
       if (!pairing) peer.drop();
     }, peer.drop);
     return peer;

@@ -1,15 +1,13 @@
 import { type Context, Hono } from "hono";
 import type { UpgradeWebSocket } from "hono/ws";
-import { isLoopback } from "../../contract/sites.ts";
-import type { Bridge } from "../bridge.ts";
-import { hostnameOf } from "../http/gate.ts";
+import { hostnameOf, isLoopback } from "../../contract/sites.ts";
 import { longPollRoutes } from "./long-poll.ts";
-import { type Peer, peerAcceptor } from "./peers.ts";
+import { type LinkParts, type Peer, peerAcceptor } from "./peers.ts";
 
 const isLocal = (c: Context): boolean => isLoopback(hostnameOf(c.req.header("host")));
 
-export function linkRoutes(bridge: Bridge, upgrade: UpgradeWebSocket): Hono {
-  const accept = peerAcceptor(bridge);
+export function linkRoutes(parts: LinkParts, upgrade: UpgradeWebSocket): Hono {
+  const accept = peerAcceptor(parts);
   return new Hono()
     .route(
       "/",

@@ -1,9 +1,11 @@
 import { PillionError } from "../contract/errors.ts";
+import { accessNeeded } from "../contract/operation.ts";
 import type { Output } from "../contract/operations.ts";
-import { tabLine } from "./answers.ts";
+import type { Route } from "../contract/routes.derived.ts";
+import { tabLine } from "./tabs.ts";
 
 /** The tab for a call that names none: the only one in reach or, for reading, the one in front, with a note of that. */
-export function chooseTab(
+function chooseTab(
   { tabs, hint = "", unanswered }: Output<"list_tabs">,
   reads: boolean,
   howToName: string,
@@ -22,5 +24,16 @@ export function chooseTab(
     : { tab: "active" };
 }
 
-/** Where a reader of short text wants another default than a program does. */
-export const textDefaults: Record<string, string> = { capture: "latest", order: "newest" };
+/** Fills in what the command line and MCP let their user leave out. It gives the note on the tab that it chose, if any. */
+export async function fillInDefaults(
+  route: Route,
+  input: Record<string, unknown>,
+  howToNameTab: string,
+  listTabs: () => Promise<Output<"list_tabs">>,
+): Promise<string | undefined> {
+  for (const { name, textDefault } of route.fields) if (textDefault !== undefined) input[name] ??= textDefault;
+  if (!route.tabField || input[route.tabField] !== undefined) return undefined;
+  const { tab, note } = chooseTab(await listTabs(), accessNeeded(route, input) === "read", howToNameTab);
+  input[route.tabField] = tab;
+  return note;
+}

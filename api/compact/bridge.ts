@@ -1,0 +1,22 @@
+import type { bridgeOperations } from "../contract/operations/bridge.ts";
+import { lines, words } from "./words.ts";
+import type { Writers } from "./writers.ts";
+
+export const bridgeWriters: Writers<keyof typeof bridgeOperations> = {
+  status: ({ version, browsers, hint }) =>
+    lines(
+      `pillion ${version}`,
+      ...browsers.map(({ id, name, version: release, transport, level, reach, error }) =>
+        words(id, name, release, `(${transport})`, error ? error.message : `level ${level}, reach ${reach}`),
+      ),
+      hint && `No browser is connected. ${hint}`,
+    ),
+  list_pairings: ({ pairings }) =>
+    lines(
+      ...pairings.map(({ id, name, pairedAt, connected }) =>
+        words(id, name, `paired ${pairedAt}`, connected && "(connected)"),
+      ),
+    ) || "No pairings.",
+  revoke_pairing: ({ revoked }) => `Revoked ${revoked}.`,
+  stop_bridge: () => "Stopping.",
+};

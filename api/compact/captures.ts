@@ -1,0 +1,83 @@
+import type { CaptureInfo, captureOperations, RequestRow } from "../contract/operations/captures.ts";
+import type { Output } from "../contract/operations.ts";
+import { eventLine, shortUrl } from "./events.ts";
+import { listEnd, pageEnd } from "./omissions.ts";
+import { counted, lines, oneRow, size, words } from "./words.ts";
+import type { Writers } from "./writers.ts";
+
+function captureLine({ id, state, stopReason, pauseReason, tab, url, counts, bytes, secrets }: CaptureInfo): string {
+  const reason = stopReason ?? pauseReason;
+  const tally = [counted(counts.events, "event"), counted(counts.requests, "request"), `${counts.failed} failed`];
+  if (counts.gaps > 0) tally.push(counted(counts.gaps, "gap"));
+  return words(
+    id,
+    state,
+    reason && `(${reason})`,
+    secrets && "with secrets",
+    `tab ${tab}`,
+    shortUrl(url),
+    `${tally.join(", ")},`,
+    size(bytes),
+  );
+}
+
+function requestLine({ id, method, status, type, url, error, cause, ms, size: bytes }: RequestRow): string {
+  const state = status ?? (error ? "failed" : ms === undefined && "pending");
+  const outcome = error
+    ? `${cause} (${error})`
+    : words(ms !== undefined && `${ms}ms`, bytes !== undefined && size(bytes));
+  return words(id, method, state, type, shortUrl(url), outcome);
+}
+
+const damage = ({ damagedLines }: { damagedLines?: number }) =>
+  damagedLines && `[${damagedLines} damaged lines skipped]`;
+const newest = ({ matches, id, url }: { matches?: number; id: string; url: string }) =>
+  matches && `[${id} ${shortUrl(url)}, of ${matches} matching requests]`;
+const deletion = ({ deleted, bytes }: Output<"prune_captures">) =>
+  `Deleted ${counted(deleted.length, "capture")}, ${size(bytes)}.`;
+
+export const captureWriters: Writers<keyof typeof captureOperations> = {
+  start_capture: (capture) => lines(captureLine(capture), capture.reloadError && `[reload: ${capture.reloadError}]`),
+  get_capture: captureLine,
+  stop_capture: captureLine,
+  list_captures: ({ captures, total, unreadable = [] }, input) =>
+    lines(
+      ...captures.map(captureLine),
+      ...unreadable.map(({ id, reason }) => `${id} unreadable: ${reason}`),
+      listEnd(captures.length, total, input, "capture"),
+    ),
+  delete_capture: deletion,
+  prune_captures: deletion,
+  list_events: (output, input) =>
+    lines(
+      ...output.events.toSorted((a, b) => a.seq - b.seq).map((event) => eventLine(event as never)),
+      listEnd(output.events.length, output.total, input, "event"),
+      damage(output),
+    ),
+  list_requests: (output, input) =>
+    lines(
+      ...output.requests.map(requestLine),
+      listEnd(output.requests.length, output.total, input, "request"),
+      damage(output),
+    ),
+  get_request: (request) =>
+    lines(
+      requestLine(request),
+      request.url !== shortUrl(request.url) && request.url,
+      ...request.requestHeaders.map((header) => `> ${header}`),
+      request.requestBody &&
+        oneRow(`> ${request.requestBodyEncoding === "base64" ? "[base64] " : ""}${request.requestBody}`),
+      request.requestBodyTruncated && `[request body: ${request.requestBodyTruncated}]`,
+      ...(request.responseHeaders ?? []).map((header) => `< ${header}`),
+      request.bodyUnavailable && `[no response body: ${request.bodyUnavailable}]`,
+      newest(request),
+    ),
+  get_body: (output) =>
+    lines(
+      output.body || "[empty body]",
+      output.encoding === "base64" && `[${output.mimeType || "bytes"}, in base64]`,
+      pageEnd(output),
+      output.incomplete && `[incomplete: ${output.incomplete}]`,
+      newest(output),
+    ),
+};

@@ -1,0 +1,26 @@
+import * as z from "zod";
+
+/** What holds for a field in every operation that takes it. None of it is part of the field's published schema. */
+export interface FieldTraits {
+  /** It names the call's tab. The command line and MCP choose one when it is left out. */
+  namesTab?: true;
+  /** The default on the command line and over MCP, where a reader wants another one than a program does. */
+  textDefault?: string;
+  /** MCP takes it, but lists it only where the entry's `tool.show` asks. */
+  unlisted?: true;
+  /** The maximum in the tools profile. GPT Actions give up after 45 s, and on an answer of 100,000 characters. */
+  profileMax?: number;
+}
+
+const registry = z.registry<FieldTraits>();
+
+export function withTraits<Schema extends z.ZodType>(schema: Schema, traits: FieldTraits): Schema {
+  registry.add(schema as z.ZodType, traits);
+  return schema;
+}
+
+/** Traits last through `optional`, `default` and `describe`. */
+export function traitsOf(schema: z.ZodType): FieldTraits {
+  const { innerType } = schema.def as { innerType?: z.ZodType };
+  return { ...(innerType && traitsOf(innerType)), ...registry.get(schema) };
+}

@@ -1,0 +1,24 @@
+import type * as z from "zod";
+
+export type JsonSchema = z.core.JSONSchema.JSONSchema;
+
+/** The members of a union, or else the schema alone. */
+export function optionsOf(schema: JsonSchema): JsonSchema[] {
+  return schema.anyOf ?? schema.oneOf ?? [schema];
+}
+
+/** Whether a value can be an object, or a list of anything but strings. */
+export function isNested(schema: JsonSchema): boolean {
+  return optionsOf(schema).some(
+    ({ type, items }) =>
+      type === "object" || (type === "array" && (items as JsonSchema | undefined)?.type !== "string"),
+  );
+}
+
+/** An input field in the little JSON Schema that every agent platform reads. Nested input keeps its true schema. */
+export function plainSchema(schema: JsonSchema): JsonSchema {
+  if (isNested(schema)) return schema;
+  const { type, items, enum: choices } = schema;
+  if (type === "array") return { type, items: plainSchema(items as JsonSchema) };
+  return { type: type === "integer" ? "number" : typeof type === "string" ? type : "string", enum: choices };
+}

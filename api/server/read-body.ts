@@ -1,0 +1,21 @@
+import type { HonoRequest } from "hono";
+import { PillionError } from "../contract/errors.ts";
+import { limits } from "../contract/limits.ts";
+
+export async function readBody(request: HonoRequest, maxBytes: number = limits.requestBytes): Promise<string> {
+  const chunked = request.header("transfer-encoding") !== undefined;
+  const length = Number(request.header("content-length") ?? 0);
+  if (!chunked && length <= maxBytes) return length > 0 ? new TextDecoder().decode(await request.arrayBuffer()) : "";
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  // A client that is cut off while sending may never read the answer, so a fair amount more is read and dropped.
+  const drained = 8 * maxBytes;
+  for await (const chunk of (length <= drained && request.raw.body?.values({ preventCancel: true })) || []) {
+    size += chunk.length;
+    if (size > drained) break;
+    if (size <= maxBytes) chunks.push(chunk);
+  }
+  if (Math.max(size, length) > maxBytes)
+    throw new PillionError("too_large", `The request body is over ${maxBytes} bytes.`, "Send less in one call.");
+  return new TextDecoder().decode(Buffer.concat(chunks));
+}
