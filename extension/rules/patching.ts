@@ -50,7 +50,6 @@ export function madeHeaders(rule: PatchRule, use: string, requestHeaders: readon
   return editedHeaders([`Content-Type: ${type}; charset=utf-8`, ...cors, ...exposed], rule);
 }
 
-export const socketsNote = "WebSockets are not patched.";
 export const noResponseNote = "A request that got no response could not have it edited.";
 export const redirectNote = "A redirect has no body to edit. Match the URL that it leads to.";
 
@@ -62,4 +61,3 @@ export function editsResponse({ action, status, headers, body }: PatchRule): boo
 export function losesBody(rule: PatchRule, status: number, real: readonly string[]): boolean {
   return rule.body !== undefined && Math.floor(status / 100) === 3 && headerValue(real, "location") !== undefined;
 }
-export const bodilessNote = "A GET or HEAD request cannot be given a body.";

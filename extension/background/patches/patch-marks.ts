@@ -12,7 +12,7 @@ export class PatchMarks {
     if (this.marks.size > remembered) this.marks.delete(this.marks.keys().next().value as string);
   }
 
-  /** The hops of a redirect share an id, so the URL says which is meant. */
+  /** A request and its redirects share an id, so the URL says which is meant. */
   of(requestId: string, url: string): Patch | undefined {
     const mark = this.marks.get(requestId);
     return mark?.url === url ? mark.patch : undefined;

@@ -6,6 +6,7 @@ import type { PatchRule } from "../../../api/contract/operations/patches.ts";
 import type { PopupState } from "../../popup/protocol.ts";
 import type { Grants } from "../grants/grants.ts";
 import type { Call } from "../lifetime/call.ts";
+import { OneAtATime } from "../lifetime/one-at-a-time.ts";
 import { Signal } from "../lifetime/signal.ts";
 import type { Link } from "../link/link.ts";
 import type { Tabs } from "../tabs/tabs.ts";
@@ -16,7 +17,7 @@ export class Patches {
   readonly applied = new Signal<[patch: Patch, request: Candidate]>();
   private list: Patch[] = [];
   private readonly interceptions = new Map<number, Interception>();
-  private readonly queues = new Map<number, Promise<unknown>>();
+  private readonly queues = new Map<number, OneAtATime>();
 
   constructor(
     private readonly platform: PatchesPlatform,
@@ -90,9 +91,9 @@ export class Patches {
       } else if (running) await running.update();
       else if (call) this.interceptions.set(tabId, await this.platform.intercept(tabId, patches, call));
     };
-    const done = (this.queues.get(tabId) ?? Promise.resolve()).then(step, step);
-    this.queues.set(tabId, done);
-    return done;
+    const queue = this.queues.get(tabId) ?? new OneAtATime();
+    this.queues.set(tabId, queue);
+    return queue.run(step);
   }
 
   private of(tabId: number): TabPatches {
@@ -131,10 +132,16 @@ export class Patches {
       patch[count]++;
       return true;
     };
+    const hit = (): void => void (settle("hits") && this.applied.emit(patch, request));
+    const miss = (why?: string): void => void (settle("missed") && why && patch.notes.add(why));
     return {
       patch,
-      hit: () => void (settle("hits") && this.applied.emit(patch, request)),
-      miss: (why) => void (settle("missed") && why && patch.notes.add(why)),
+      hit,
+      miss,
+      count({ counts, note }) {
+        if (counts === "hit") hit();
+        else if (counts === "miss") miss(note);
+      },
       delay: async () => {
         if (!patch.rule.delayMs) return true;
         const { promise: removed, resolve } = Promise.withResolvers<true>();

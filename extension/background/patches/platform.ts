@@ -1,4 +1,5 @@
 import type { PatchRule } from "../../../api/contract/operations/patches.ts";
+import type { PatchDecision } from "../../rules/patch-decision.ts";
 import type { Places } from "../../rules/reach.ts";
 import type { Call } from "../lifetime/call.ts";
 
@@ -41,6 +42,8 @@ export interface Claim {
   patch: Patch;
   hit(): void;
   miss(why?: string): void;
+  /** Counts it as the decision says, unless that is left for later. */
+  count(decision: PatchDecision): void;
   /** Waits out the patch's delay. Gives false if the patch was removed meanwhile. */
   delay(): Promise<boolean>;
 }

@@ -6,6 +6,7 @@ import { isBlocked, isWebPage, siteOf } from "../../rules/reach.ts";
 import type { Recorders } from "../captures/recorders.ts";
 import type { AccessRequests } from "../grants/access-requests.ts";
 import type { Grants } from "../grants/grants.ts";
+import { OneAtATime } from "../lifetime/one-at-a-time.ts";
 import { listen, releaseAll } from "../lifetime/signal.ts";
 import { explain } from "../link/explain.ts";
 import type { Link } from "../link/link.ts";
@@ -40,9 +41,9 @@ export class PopupHost {
     // A content script's sender is the web page that it runs in, and a framed popup has a frame id.
     if (sender?.url !== chrome.runtime.getURL("popup.html") || sender.frameId) return void port.disconnect();
     let open = true;
-    let sending = Promise.resolve();
+    const sending = new OneAtATime();
     const push = (extra?: Omit<ToPopup, "state">): void => {
-      sending = sending.then(async () => {
+      void sending.run(async () => {
         const state = await this.state();
         if (open) port.postMessage({ state, ...extra } satisfies ToPopup);
       });

@@ -2,7 +2,7 @@ import { PillionError } from "../../../api/contract/errors.ts";
 import { waits } from "../../../api/contract/limits.ts";
 import { isAbort, navigationErrorName } from "../../rules/navigation-errors.ts";
 import type { Call } from "../lifetime/call.ts";
-import { listen, releaseAll } from "../lifetime/signal.ts";
+import { listen, type Release, releaseAll } from "../lifetime/signal.ts";
 
 const isLoading = (tabId: number): Promise<boolean> =>
   chrome.tabs.get(tabId).then(
@@ -29,11 +29,12 @@ export async function navigationSettled(tabId: number, gone: Promise<never>, cal
   }
 }
 
-type Progress = {
+interface Progress {
   tabId: number;
+  /** `moved` is a move within the page, and `idle` is the end of the tab's spinner. */
   step: "started" | "moved" | "committed" | "loaded" | "idle" | "closed" | "failed";
   error?: string;
-};
+}
 
 interface LoadOptions {
   /** Wait only for the HTML. */
@@ -44,79 +45,131 @@ interface LoadOptions {
   mayNotStart?: boolean;
 }
 
+/** The steps of navigations in top frames, kept in order until they are taken. */
+class ProgressQueue {
+  readonly release: Release;
+  private steps: Progress[] = [];
+  private tabId: number | undefined;
+  private wake = (): void => {};
+
+  constructor({ early, blank, mayNotStart }: LoadOptions) {
+    const onTop =
+      (step: Progress["step"]) =>
+      ({ tabId, frameId, url, error }: { tabId: number; frameId: number; url: string; error?: string }): void => {
+        // A new tab loads a blank page first.
+        if (frameId === 0 && (blank || mayNotStart || url !== "about:blank")) this.add({ tabId, step, error });
+      };
+    const { webNavigation, tabs } = chrome;
+    this.release = releaseAll(
+      listen(webNavigation.onBeforeNavigate, onTop("started")),
+      listen(webNavigation.onCommitted, onTop("committed")),
+      listen(webNavigation.onDOMContentLoaded, onTop(early ? "loaded" : "committed")),
+      listen(webNavigation.onReferenceFragmentUpdated, onTop("moved")),
+      listen(webNavigation.onHistoryStateUpdated, onTop("moved")),
+      listen(webNavigation.onCompleted, onTop("loaded")),
+      listen(webNavigation.onErrorOccurred, onTop("failed")),
+      listen(tabs.onUpdated, (tabId, { status }) => status === "complete" && this.add({ tabId, step: "idle" })),
+      listen(tabs.onRemoved, (tabId) => this.add({ tabId, step: "closed" })),
+    );
+  }
+
+  get empty(): boolean {
+    return this.steps.length === 0;
+  }
+
+  /** Until this is called it keeps every tab's steps, since a new tab's first ones come before its id is known. */
+  keepOnly(tabId: number): void {
+    this.tabId = tabId;
+    this.steps = this.steps.filter((step) => step.tabId === tabId);
+  }
+
+  take(): Progress | undefined {
+    return this.steps.shift();
+  }
+
+  /** Waits for a step to take, for at most `ms`. */
+  async wait(call: Call, ms: number): Promise<void> {
+    if (this.empty) await call.atMost(ms, new Promise<void>((resolve) => (this.wake = resolve)));
+  }
+
+  private add(progress: Progress): void {
+    if (this.tabId !== undefined && progress.tabId !== this.tabId) return;
+    this.steps.push(progress);
+    this.wake();
+  }
+}
+
 /**
  * Starts a navigation and waits for the load event of the page that it ends on, through any redirects.
  * `begin` gives the tab, which for a new one is not known until it has begun.
  */
-export async function loadPage(
-  call: Call,
-  begin: () => Promise<number>,
-  { early, blank, mayNotStart }: LoadOptions = {},
-): Promise<void> {
-  const queue: Progress[] = [];
-  let wake = (): void => {};
-  const report = (progress: Progress): void => {
-    queue.push(progress);
-    wake();
-  };
-  const onTop =
-    (step: Progress["step"]) =>
-    ({ tabId, frameId, url, error }: { tabId: number; frameId: number; url: string; error?: string }): void => {
-      // A new tab loads a blank page first.
-      if (frameId === 0 && (blank || mayNotStart || url !== "about:blank")) report({ tabId, step, error });
-    };
-  const { webNavigation, tabs } = chrome;
-  const release = releaseAll(
-    listen(webNavigation.onBeforeNavigate, onTop("started")),
-    listen(webNavigation.onCommitted, onTop("committed")),
-    listen(webNavigation.onDOMContentLoaded, onTop(early ? "loaded" : "committed")),
-    listen(webNavigation.onReferenceFragmentUpdated, onTop("moved")),
-    listen(webNavigation.onHistoryStateUpdated, onTop("moved")),
-    listen(webNavigation.onCompleted, onTop("loaded")),
-    listen(webNavigation.onErrorOccurred, onTop("failed")),
-    listen(tabs.onUpdated, (tabId, { status }) => status === "complete" && report({ tabId, step: "idle" })),
-    listen(tabs.onRemoved, (tabId) => report({ tabId, step: "closed" })),
-  );
+export async function loadPage(call: Call, begin: () => Promise<number>, options: LoadOptions = {}): Promise<void> {
+  const progress = new ProgressQueue(options);
   try {
     const tabId = await begin();
-    let started = false;
-    let committed = false;
-    let aborted = false;
-    for (;;) {
-      const next = queue.shift();
-      const patience =
-        mayNotStart && !started && !committed ? waits.historyStartMs : call.remainingMs + waits.pastDeadlineMs;
-      if (
-        !next &&
-        !(await call.atMost(patience, new Promise<true>((resolve) => (wake = () => resolve(true))))) &&
-        !(await isLoading(tabId))
-      ) {
-        throw new PillionError("navigation_failed", "The tab's history has no page that way.", "Navigate to a URL.");
-      }
-      if (next?.tabId !== tabId) continue;
-      const error = next.error && navigationErrorName(next.error);
-      if (next.step === "closed") throw navigationFailed("the tab closed, as it does when the URL is a download");
-      if (next.step === "committed") committed = true;
-      // A page from the back-forward cache has no load event, and a move within a page has no commit.
-      if (committed && (next.step === "loaded" || (next.step === "idle" && mayNotStart))) return;
-      if (next.step === "moved" && !committed && !(started && (await isLoading(tabId)))) return;
-      if (error && !isAbort(error)) throw navigationFailed(error);
-      // An abort is either one navigation giving way to the next, or the end of it.
-      started ||= next.step === "started";
-      aborted ||= error !== undefined || (next.step === "idle" && started && !committed);
-      if (!aborted || (await isLoading(tabId)) || queue.some((later) => later.tabId === tabId)) continue;
-      if (committed) return;
-      // Firefox is also idle for a moment while it moves the tab to another process.
-      if (await call.atMost(waits.processMoveMs, new Promise<true>((resolve) => (wake = () => resolve(true))))) {
-        aborted = queue.every((later) => later.tabId !== tabId);
-        if (aborted) queue.push({ tabId, step: "idle" });
-        continue;
-      }
-      if (await isLoading(tabId)) continue;
-      throw navigationFailed("it gave no page, as with a download or an empty response");
-    }
+    progress.keepOnly(tabId);
+    await followLoad(tabId, progress, call, options);
   } finally {
-    release();
+    progress.release();
+  }
+}
+
+async function followLoad(
+  tabId: number,
+  progress: ProgressQueue,
+  call: Call,
+  { mayNotStart }: LoadOptions,
+): Promise<void> {
+  const atRest = async (): Promise<boolean> => progress.empty && !(await isLoading(tabId)) && progress.empty;
+  let started = false;
+  /** The new page has replaced the old one. */
+  let committed = false;
+  /** A navigation was given up. Either it gave way to the next, or that was the end of it. */
+  let aborted = false;
+
+  for (;;) {
+    const inDoubt = mayNotStart && !started && !committed;
+    await progress.wait(call, inDoubt ? waits.historyStartMs : call.remainingMs + waits.pastDeadlineMs);
+    if (await atRest())
+      throw new PillionError("navigation_failed", "The tab's history has no page that way.", "Navigate to a URL.");
+    const { step, error } = progress.take() ?? {};
+
+    switch (step) {
+      case undefined:
+        continue;
+      case "started":
+        started = true;
+        break;
+      case "committed":
+        committed = true;
+        break;
+      case "loaded":
+        // Before the commit, this is the old page's load event.
+        if (committed) return;
+        break;
+      case "moved":
+        // A move within a page has no commit. The old page may also make one while the new page is on its way.
+        if (!committed && !(started && (await isLoading(tabId)))) return;
+        break;
+      case "idle":
+        // A page from the back-forward cache has no load event.
+        if (committed && mayNotStart) return;
+        aborted ||= started && !committed;
+        break;
+      case "failed":
+        if (error && !isAbort(error)) throw navigationFailed(navigationErrorName(error));
+        aborted = true;
+        break;
+      case "closed":
+        throw navigationFailed("the tab closed, as it does when the URL is a download");
+    }
+
+    if (!aborted || !(await atRest())) continue;
+    if (committed) return;
+    // Firefox is also idle for a moment while it moves the tab to another process.
+    await progress.wait(call, waits.processMoveMs);
+    if (await atRest()) throw navigationFailed("it gave no page, as with a download or an empty response");
+    aborted = progress.empty;
   }
 }
 

@@ -1,5 +1,6 @@
 import { placeRefusal, siteOf } from "../../rules/reach.ts";
 import type { Grants } from "../grants/grants.ts";
+import { OneAtATime } from "../lifetime/one-at-a-time.ts";
 import { countedHooks, type Release } from "../lifetime/signal.ts";
 import { framesOf } from "../tabs/frames.ts";
 import type { Tabs } from "../tabs/tabs.ts";
@@ -16,7 +17,7 @@ export class Injection {
   private registered = "";
   private unregister: (() => Promise<void>) | undefined;
   private uncount: Release | undefined;
-  private queue = Promise.resolve();
+  private readonly queue = new OneAtATime();
 
   constructor(
     private readonly platform: WalletPlatform,
@@ -25,20 +26,20 @@ export class Injection {
   ) {}
 
   ready(): Promise<void> {
-    return this.queue;
+    return this.queue.done;
   }
 
   update(configured: string[]): Promise<void> {
-    if (configured.length === 0 && !this.registered) return this.queue;
+    if (configured.length === 0 && !this.registered) return this.queue.done;
     const { rules, settings } = this.grants;
     const origins = settings.level === "control" ? configured.filter((origin) => !placeRefusal([origin], rules)) : [];
     if (origins.join() !== this.registered) {
       this.registered = origins.join();
-      this.queue = this.queue.then(() => this.register(origins)).catch(console.error);
+      this.queue.run(() => this.register(origins)).catch(console.error);
     }
     // Not waited for, since a page behind a dialog takes as long as the user does.
-    if (origins.length > 0) void this.queue.then(() => this.enterOpenPages(origins));
-    return this.queue;
+    if (origins.length > 0) void this.queue.done.then(() => this.enterOpenPages(origins));
+    return this.queue.done;
   }
 
   private async register(origins: string[]): Promise<void> {

@@ -6,9 +6,10 @@ import { evaluate } from "./evaluate.ts";
 import { DebuggerInput } from "./input.ts";
 import { intercept, patchLimits } from "./network/interception.ts";
 import { replayFailures } from "./network/issues.ts";
-import { watch } from "./network/watch.ts";
+import { watch } from "./network/network.ts";
+import { watchTraffic } from "./network/traffic.ts";
 import { startWithPages } from "./page-scripts.ts";
-import { screenshot, watchTraffic } from "./screenshot.ts";
+import { screenshot } from "./screenshot.ts";
 
 // Having these listeners is what starts the service worker with the browser, and again after it has been ended.
 chrome.runtime.onStartup.addListener(() => {});

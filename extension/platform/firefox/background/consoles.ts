@@ -1,7 +1,9 @@
+import { atMost } from "../../../../api/contract/at-most.ts";
 import { waits } from "../../../../api/contract/limits.ts";
 import { ConsoleMemory } from "../../../background/captures/console-memory.ts";
 import type { KnownConsole, TabSink } from "../../../background/captures/platform.ts";
 import type { Call } from "../../../background/lifetime/call.ts";
+import { PerTab } from "../../../background/lifetime/held-per-tab.ts";
 import { countedHooks, listen, type Release, releaseAll } from "../../../background/lifetime/signal.ts";
 import { placesOf } from "../../../background/tabs/frames.ts";
 import { restricted } from "../../../background/tabs/tabs.ts";
@@ -26,9 +28,8 @@ interface WatchedTab {
 
 /** Firefox has no console API for extensions, so pages in use get a hook. */
 export class Consoles {
-  private readonly tabs = new Map<number, WatchedTab>();
+  private readonly tabs: PerTab<WatchedTab> = new PerTab(() => this.listen());
   private readonly scripts = new RegisteredScripts("console", [relay, hook]);
-  private unlisten: Release | undefined;
 
   async read(tabId: number): Promise<KnownConsole> {
     const tab = this.watched(tabId);
@@ -76,18 +77,18 @@ export class Consoles {
   /** A page that is busy or showing a dialog is not waited for. */
   async flush(tabId: number): Promise<void> {
     const flushes = Array.from(this.tabs.get(tabId)?.relays.values() ?? [], (flush) => flush());
-    await Promise.race([Promise.all(flushes), new Promise((resolve) => setTimeout(resolve, waits.consoleFlushMs))]);
+    await atMost(waits.consoleFlushMs, Promise.all(flushes));
   }
 
   release(): void {
-    for (const [tabId, tab] of this.tabs) {
+    for (const [tabId, tab] of this.tabs.entries()) {
       tab.read = false;
       this.tidy(tabId, tab);
     }
   }
 
-  private watched(tabId: number): WatchedTab {
-    this.unlisten ??= releaseAll(
+  private listen(): Release {
+    return releaseAll(
       countedHooks(listen(chrome.runtime.onConnect, (port) => void (port.name === "console" && this.accept(port)))),
       listen(chrome.webNavigation.onBeforeNavigate, ({ tabId: id, frameId, url }) => {
         const tab = this.tabs.get(id);
@@ -101,12 +102,18 @@ export class Consoles {
         if (tab?.sinks.size && restored) this.inject(id, tab).catch(() => {});
       }),
     );
-    const tab = this.tabs.get(tabId) ?? {
-      ...{ sinks: new Set(), relays: new Map(), memory: new ConsoleMemory() },
-      ...{ since: new Date(), read: false, injecting: 0, navigations: 0 },
-    };
-    this.tabs.set(tabId, tab);
-    return tab;
+  }
+
+  private watched(tabId: number): WatchedTab {
+    return this.tabs.obtain(tabId, () => ({
+      sinks: new Set(),
+      relays: new Map(),
+      memory: new ConsoleMemory(),
+      since: new Date(),
+      read: false,
+      injecting: 0,
+      navigations: 0,
+    }));
   }
 
   private async inject(tabId: number, tab: WatchedTab): Promise<void> {
@@ -184,8 +191,5 @@ export class Consoles {
     for (const port of tab.relays.keys()) port.disconnect();
     tab.relays.clear();
     this.tabs.delete(tabId);
-    if (this.tabs.size > 0) return;
-    this.unlisten?.();
-    this.unlisten = undefined;
   }
 }

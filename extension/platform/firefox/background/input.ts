@@ -4,13 +4,8 @@ import type { OpenDocument } from "../../../background/documents/document-port.t
 import type { Spot } from "../../../background/documents/locate.ts";
 import type { Input } from "../../../background/driving/platform.ts";
 import type { Call } from "../../../background/lifetime/call.ts";
-import { countedHooks, listen, type Release } from "../../../background/lifetime/signal.ts";
-import type { Shot } from "../../../background/reading/platform.ts";
-import type { Traffic } from "../../../background/tabs/traffic.ts";
 import type { Click } from "../../../content/protocol.ts";
 import type { Key } from "../../../rules/keys.ts";
-import { firefox } from "./api.ts";
-import { listenersInPlace } from "./network/event-barrier.ts";
 
 /** Synthetic input, made in the document by its content script. */
 export class SyntheticInput implements Input {
@@ -71,30 +66,4 @@ export class SyntheticInput implements Input {
   async insert(doc: OpenDocument, text: string): Promise<void> {
     await doc.ask("insert", { text }, this.call, true);
   }
-}
-
-export async function watchTraffic(tabId: number, traffic: Traffic): Promise<Release> {
-  const { onBeforeRequest, onResponseStarted, onErrorOccurred, onBeforeRedirect } = firefox.webRequest;
-  const filter = { urls: ["http://*/*", "https://*/*"], tabId };
-  const answered = ({ requestId }: { requestId: string }): void => traffic.answered(requestId);
-  const release = countedHooks(
-    listen(
-      onBeforeRequest,
-      ({ requestId, type }) => {
-        if (type === "main_frame") traffic.forget();
-        traffic.began(requestId);
-      },
-      filter,
-    ),
-    listen(onResponseStarted, answered, filter),
-    listen(onBeforeRedirect, answered, filter),
-    listen(onErrorOccurred, answered, filter),
-  );
-  await listenersInPlace();
-  return release;
-}
-
-export async function screenshot(tabId: number, { area: rect, scale, format }: Shot): Promise<string> {
-  const dataUrl = await firefox.tabs.captureTab(tabId, { format, rect, scale });
-  return dataUrl.slice(dataUrl.indexOf(",") + 1);
 }

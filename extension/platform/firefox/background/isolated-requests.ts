@@ -1,4 +1,5 @@
 import type { Grants } from "../../../background/grants/grants.ts";
+import { PerTab } from "../../../background/lifetime/held-per-tab.ts";
 import { countedHooks, listen, type Release } from "../../../background/lifetime/signal.ts";
 import { placeRefusal } from "../../../rules/reach.ts";
 import { firefox } from "./api.ts";
@@ -10,33 +11,28 @@ import { listenersInPlace } from "./network/event-barrier.ts";
  * cancelled. The code may have left a timer behind, so this lasts until the tab closes or the switch goes off.
  */
 export class IsolatedRequests {
-  private readonly tabs = new Set<number>();
-  private unlisten: Release | undefined;
-  private inPlace: Promise<void> | undefined;
+  /** For each guarded tab, when the listeners are in place. */
+  private readonly tabs: PerTab<Promise<void>> = new PerTab(() => this.listen());
 
   constructor(private readonly grants: Grants) {
-    grants.changed.on(() => grants.settings.on || this.forget(...this.tabs));
+    grants.changed.on(() => {
+      if (!grants.settings.on) for (const [tabId] of this.tabs.entries()) this.tabs.delete(tabId);
+    });
   }
 
   guard(tabId: number): Promise<void> {
-    this.tabs.add(tabId);
-    this.unlisten ??= countedHooks(
+    return this.tabs.obtain(tabId, listenersInPlace);
+  }
+
+  private listen(): Release {
+    return countedHooks(
       listen(
         firefox.webRequest.onBeforeRequest,
         ({ url, originUrl }) => ({ cancel: !originUrl && placeRefusal([url], this.grants.rules) !== undefined }),
         { urls: ["<all_urls>"], tabId: -1, types: ["xmlhttprequest", "websocket"] },
         ["blocking"],
       ),
-      listen(firefox.tabs.onRemoved, (closed) => this.forget(closed)),
+      listen(firefox.tabs.onRemoved, (closed) => this.tabs.delete(closed)),
     );
-    this.inPlace ??= listenersInPlace();
-    return this.inPlace;
-  }
-
-  private forget(...tabIds: number[]): void {
-    for (const tabId of tabIds) this.tabs.delete(tabId);
-    if (this.tabs.size > 0) return;
-    this.unlisten?.();
-    this.unlisten = this.inPlace = undefined;
   }
 }

@@ -3,13 +3,15 @@ import { start } from "../../../background/start.ts";
 import { firefox } from "./api.ts";
 import { Consoles } from "./consoles.ts";
 import { evaluate } from "./evaluate.ts";
-import { SyntheticInput, screenshot, watchTraffic } from "./input.ts";
+import { SyntheticInput } from "./input.ts";
 import { IsolatedRequests } from "./isolated-requests.ts";
 import { reloadInFull } from "./network/memory-cache.ts";
 import { watchNetwork } from "./network/network.ts";
 import { patchLimits } from "./network/patch-requests.ts";
 import { PatchedTabs } from "./network/patched-tabs.ts";
+import { watchTraffic } from "./network/traffic.ts";
 import { startWithPages } from "./page-scripts.ts";
+import { screenshot } from "./screenshot.ts";
 
 start(({ grants, link }) => {
   const consoles = new Consoles();

@@ -1,3 +1,4 @@
+import { OneAtATime } from "../../../background/lifetime/one-at-a-time.ts";
 import { countedHooks, type Release } from "../../../background/lifetime/signal.ts";
 
 interface Script {
@@ -9,7 +10,7 @@ interface Script {
 export class RegisteredScripts {
   private users = 0;
   private uncount: Release | undefined;
-  private queue = Promise.resolve();
+  private readonly queue = new OneAtATime();
   private readonly scripts: chrome.scripting.RegisteredContentScript[];
 
   constructor(name: string, scripts: Script[]) {
@@ -49,7 +50,7 @@ export class RegisteredScripts {
   }
 
   private settle(): Promise<void> {
-    const settled = this.queue.then(async () => {
+    return this.queue.run(async () => {
       if (this.users > 0 && !this.uncount) {
         await chrome.scripting.registerContentScripts(this.scripts);
         this.uncount = countedHooks(...this.scripts.map(() => () => {}));
@@ -59,7 +60,5 @@ export class RegisteredScripts {
         this.uncount = undefined;
       }
     });
-    this.queue = settled.catch(() => {});
-    return settled;
   }
 }

@@ -1,9 +1,11 @@
 import type { Protocol } from "devtools-protocol";
+import { atMost } from "../../../../../api/contract/at-most.ts";
 import type { ConsoleLevel, PageEvent } from "../../../../../api/contract/events.ts";
 import { limits, waits } from "../../../../../api/contract/limits.ts";
 import { clip } from "../../../../../api/contract/paging.ts";
 import { ConsoleMemory } from "../../../../background/captures/console-memory.ts";
 import type { KnownConsole, TabSink } from "../../../../background/captures/platform.ts";
+import { OneAtATime } from "../../../../background/lifetime/one-at-a-time.ts";
 import { consoleText } from "../../../../rules/console-text.ts";
 import type { FrameTree } from "../debugger/frame-tree.ts";
 import type { EventHandlers, Feature, Session } from "../debugger/session.ts";
@@ -24,7 +26,7 @@ const sourceOf = (at: Position | undefined): string | undefined =>
 export class ConsoleReader implements Feature {
   readonly sinks = new Set<TabSink>();
   private memory = new ConsoleMemory();
-  private queue: Promise<unknown> = Promise.resolve();
+  private readonly queue = new OneAtATime();
   private attachedAt = 0;
   private waiting = 0;
   private objects = 0;
@@ -74,10 +76,10 @@ export class ConsoleReader implements Feature {
   /** A page that is busy or showing a dialog is not waited for. */
   async flush(sessions: Session[]): Promise<void> {
     const heard = Promise.all(sessions.map((session) => session.tell("Runtime.evaluate", { expression: "0" })));
-    await Promise.race([
-      heard.then(() => this.queue),
-      new Promise((resolve) => setTimeout(resolve, waits.consoleFlushMs)),
-    ]);
+    await atMost(
+      waits.consoleFlushMs,
+      heard.then(() => this.queue.done),
+    );
   }
 
   async read(sessions: Session[]): Promise<KnownConsole> {
@@ -110,7 +112,7 @@ export class ConsoleReader implements Feature {
     if (values.some(({ objectId }) => objectId) && ++this.objects % releaseEvery === 0) {
       void session.tell("Runtime.releaseObjectGroup", { objectGroup: "console" });
     }
-    this.queue = this.queue.then(async () => {
+    void this.queue.run(async () => {
       const event = make(await described);
       await frames.numbered;
       this.waiting--;

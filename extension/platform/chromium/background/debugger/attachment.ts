@@ -1,6 +1,7 @@
 import type { Protocol } from "devtools-protocol";
 import { messageOf, PillionError } from "../../../../../api/contract/errors.ts";
 import { limits, waits } from "../../../../../api/contract/limits.ts";
+import { Holds } from "../../../../background/lifetime/held-per-tab.ts";
 import { countedHooks, type Release, releaseAll } from "../../../../background/lifetime/signal.ts";
 import { restricted } from "../../../../background/tabs/tabs.ts";
 import { ConsoleReader } from "../console/console-reader.ts";
@@ -16,8 +17,10 @@ export class Attachment {
   private readonly features = new Set<Feature>();
   private readonly uncount = countedHooks(() => {});
   private attaching: Promise<void> | undefined;
-  private holds = 0;
-  private idleTimer: ReturnType<typeof setTimeout> | undefined;
+  private readonly holds = new Holds(
+    () => (this.attaching ? limits.debuggerIdleMs : 0),
+    () => this.end(),
+  );
   private ended = false;
   private retrying = false;
 
@@ -43,12 +46,7 @@ export class Attachment {
   }
 
   hold(): Release {
-    this.holds++;
-    return releaseAll(() => {
-      if (--this.holds > 0) return;
-      clearTimeout(this.idleTimer);
-      this.idleTimer = setTimeout(() => this.holds === 0 && this.end(), this.attaching ? limits.debuggerIdleMs : 0);
-    });
+    return this.holds.take();
   }
 
   /** For a feature that needs no commands and no hold. */
@@ -96,7 +94,7 @@ export class Attachment {
         "the browser detached the debugger, as it does on its own pages and when another extension puts a frame in the page",
       );
     }
-    if (this.holds === 0) this.end();
+    if (!this.holds.held) this.end();
     else if (!this.retrying) this.retry();
   }
 
@@ -110,7 +108,7 @@ export class Attachment {
   end(): void {
     if (this.ended) return;
     this.ended = true;
-    clearTimeout(this.idleTimer);
+    this.holds.end();
     for (const session of this.sessions) session.contexts.clear();
     for (const feature of this.features) feature.lost?.("the debugger was released");
     if (this.attaching) chrome.debugger.detach({ tabId: this.tabId }).catch(() => {});
@@ -122,7 +120,7 @@ export class Attachment {
     this.retrying = true;
     setTimeout(() => {
       this.retrying = false;
-      if (this.holds === 0) this.end();
+      if (!this.holds.held) this.end();
       if (this.ended) return;
       if (!this.isGranted()) this.retry();
       else this.ready().catch(() => this.retrying || this.retry());

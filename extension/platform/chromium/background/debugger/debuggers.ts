@@ -1,5 +1,6 @@
 import type { Grants } from "../../../../background/grants/grants.ts";
 import type { Call } from "../../../../background/lifetime/call.ts";
+import { PerTab } from "../../../../background/lifetime/held-per-tab.ts";
 import { listen, type Release, releaseAll } from "../../../../background/lifetime/signal.ts";
 import type { Dialogs } from "../../../../background/tabs/dialogs.ts";
 import { reportDialogs } from "../dialogs.ts";
@@ -7,8 +8,7 @@ import { Attachment } from "./attachment.ts";
 
 /** The tabs that have the debugger, and so show the browser's banner. */
 export class Debuggers {
-  private readonly tabs = new Map<number, Attachment>();
-  private unlisten: Release | undefined;
+  private readonly tabs: PerTab<Attachment> = new PerTab(() => this.listen());
   private readonly leftoversDetached = detachLeftovers();
 
   constructor(
@@ -16,7 +16,7 @@ export class Debuggers {
     private readonly dialogs: Dialogs,
   ) {
     grants.changed.on(() => {
-      for (const [tabId, attachment] of this.tabs) if (!grants.covers(tabId)) attachment.withdraw();
+      for (const [tabId, attachment] of this.tabs.entries()) if (!grants.covers(tabId)) attachment.withdraw();
     });
   }
 
@@ -25,18 +25,18 @@ export class Debuggers {
     await this.leftoversDetached;
     call.signal.throwIfAborted();
     this.grants.checkTab(tabId);
-    const attachment = this.tabs.get(tabId) ?? this.create(tabId);
+    const attachment = this.tabs.obtain(tabId, () => this.create(tabId));
     call.onEnd(attachment.hold());
     await call.within(attachment.ready());
     return attachment;
   }
 
   release(): void {
-    for (const attachment of this.tabs.values()) attachment.end();
+    for (const [, attachment] of this.tabs.entries()) attachment.end();
   }
 
-  private create(tabId: number): Attachment {
-    this.unlisten ??= releaseAll(
+  private listen(): Release {
+    return releaseAll(
       listen(chrome.debugger.onEvent, (source, method, params) =>
         this.tabs.get(source.tabId ?? -1)?.hear(source.sessionId, method, params),
       ),
@@ -46,18 +46,15 @@ export class Debuggers {
       }),
       listen(chrome.tabs.onRemoved, (id) => this.tabs.get(id)?.end()),
     );
+  }
+
+  private create(tabId: number): Attachment {
     const attachment = new Attachment(
       tabId,
       () => this.grants.covers(tabId),
-      () => {
-        this.tabs.delete(tabId);
-        if (this.tabs.size > 0) return;
-        this.unlisten?.();
-        this.unlisten = undefined;
-      },
+      () => this.tabs.delete(tabId),
     );
     reportDialogs(attachment, this.dialogs);
-    this.tabs.set(tabId, attachment);
     return attachment;
   }
 }

@@ -1,4 +1,5 @@
 import type { Protocol } from "devtools-protocol";
+import { OneAtATime } from "../../../../background/lifetime/one-at-a-time.ts";
 import { framesOf } from "../../../../background/tabs/frames.ts";
 import type { Places } from "../../../../rules/reach.ts";
 import type { EventHandlers, Feature, Session } from "./session.ts";
@@ -14,11 +15,15 @@ interface Frame {
 /** A tab's frames and script contexts, as the debugger reports them. */
 export class FrameTree implements Feature {
   top = "";
-  /** Resolves once the frames so far have been matched with the API's ids. */
-  numbered: Promise<void> = Promise.resolve();
+  private readonly numbering = new OneAtATime();
   private readonly frames = new Map<string, Frame>();
 
   constructor(private readonly tabId: number) {}
+
+  /** Resolves once the frames so far have been matched with the API's ids. */
+  get numbered(): Promise<void> {
+    return this.numbering.done;
+  }
 
   readonly on: EventHandlers = {
     "Page.frameAttached": ({ frameId, parentFrameId }) => {
@@ -96,7 +101,7 @@ export class FrameTree implements Feature {
     const url = frame.unreachableUrl ?? (frame.url || known?.url || "about:blank");
     this.frames.set(frame.id, { ...known, parent: frame.parentId, url, leaving: false });
     if (!frame.parentId) this.top = frame.id;
-    else if (known?.number === undefined) this.numbered = this.numbered.then(() => this.number(frame.id));
+    else if (known?.number === undefined) void this.numbering.run(() => this.number(frame.id));
     for (const child of childFrames) this.add(child);
   }
 

@@ -1,4 +1,5 @@
 import type { Protocol } from "devtools-protocol";
+import { atMost } from "../../../../../api/contract/at-most.ts";
 import { headerValue } from "../../../../../api/contract/content-type.ts";
 import { waits } from "../../../../../api/contract/limits.ts";
 import { asInUrl } from "../../../../../api/contract/matching.ts";
@@ -6,18 +7,16 @@ import type { PatchRule } from "../../../../../api/contract/operations/patches.t
 import type { PatchMarks } from "../../../../background/patches/patch-marks.ts";
 import type { Claim, Interception, TabPatches } from "../../../../background/patches/platform.ts";
 import { utf8Bytes } from "../../../../rules/bytes.ts";
+import { decidePatch, headersFixedByDebugger, preflightMethod, takesBody } from "../../../../rules/patch-decision.ts";
 import {
   allowOrigin,
-  bodilessNote,
   editedHeaders,
   editsResponse,
   headerParts,
   losesBody,
-  madeHeaders,
   mergeHeaders,
   noResponseNote,
   redirectNote,
-  socketsNote,
 } from "../../../../rules/patching.ts";
 import type { Attachment } from "../debugger/attachment.ts";
 import type { EventHandlers, Feature, Session } from "../debugger/session.ts";
@@ -53,7 +52,10 @@ class Interceptor implements Feature {
     "Network.webSocketCreated": ({ url }, session) => {
       const seen = { url, method: "GET", places: this.attachment.frames.requester(session, "WebSocket", undefined) };
       const patch = this.patches.find(seen, false);
-      if (patch) this.patches.claim(patch, seen).miss(socketsNote);
+      if (patch)
+        this.patches
+          .claim(patch, seen)
+          .count(decidePatch(patch.rule, { method: "GET", type: "websocket" }, "debugger"));
     },
     "Fetch.requestPaused": (paused, session) => {
       const atResponse = paused.responseStatusCode !== undefined || paused.responseErrorReason !== undefined;
@@ -87,15 +89,28 @@ class Interceptor implements Feature {
     { requestId, request, networkId = requestId, resourceType, frameId }: Paused,
     session: Session,
   ): Promise<unknown> {
-    const { frames } = this.attachment;
     const headers = headerLines(request.headers);
-    const asked = request.method === "OPTIONS" ? headerValue(headers, "access-control-request-method") : undefined;
+    const held = { method: request.method, type: typeOf(resourceType, false), headers };
     const seen = {
       url: request.url,
-      method: asked ?? request.method,
-      places: frames.requester(session, resourceType, frameId),
+      method: preflightMethod(held) ?? request.method,
+      places: this.attachment.frames.requester(session, resourceType, frameId),
     };
+    const pass = (): Promise<void> => session.send("Fetch.continueRequest", { requestId });
     const patch = this.patches.find(seen, this.marks.wasRedirected(networkId));
+    if (!patch) return pass();
+    const decision = decidePatch(patch.rule, held, "debugger");
+    if (decision.counts !== "never") {
+      const claim = this.patches.claim(patch, seen);
+      claim.count(decision);
+      if (editsResponse(patch.rule) || patch.rule.requestHeaders) this.editing.set(networkId, claim);
+      if (!(await claim.delay())) {
+        this.editing.delete(networkId);
+        return pass();
+      }
+      this.marks.set(networkId, request.url, patch);
+    }
+
     const fulfil = (responseCode: number, lines: string[], body = ""): Promise<void> =>
       session.send("Fetch.fulfillRequest", {
         requestId,
@@ -103,45 +118,28 @@ class Interceptor implements Feature {
         responseHeaders: lines.map(headerParts),
         body: base64(body),
       });
-    const ownCors =
-      patch?.rule.action !== "edit" ||
-      patch.rule.requestHeaders ||
-      patch.rule.headers?.some((line) => /^access-control-/i.test(line));
-    if (!patch || (asked && !ownCors)) return session.send("Fetch.continueRequest", { requestId });
-    if (asked) {
-      const allowed = `Access-Control-Allow-Headers: ${headerValue(headers, "access-control-request-headers") ?? "*"}`;
-      return fulfil(204, [
-        ...allowOrigin(headers),
-        `Access-Control-Allow-Methods: ${asked}`,
-        allowed,
-        "Access-Control-Max-Age: 0",
-      ]);
+    const { step } = decision;
+    switch (step.kind) {
+      case "pass":
+        return pass();
+      case "cancel":
+        return session.send("Fetch.failRequest", { requestId, errorReason: "BlockedByClient" });
+      case "redirect":
+        return fulfil(307, [`Location: ${step.url}`, "Cache-Control: no-store", ...allowOrigin(headers)]);
+      case "respond":
+        return fulfil(step.status, step.headers, step.body);
+      case "edit": {
+        const { requestHeaders, requestBody } = step.rule;
+        // The answer to an edited request must stay out of the cache. If-Range does that, and servers ignore it without Range.
+        const uncached = takesBody(request.method) || headerValue(headers, "range") ? [] : ['If-Range: "pillion"'];
+        return session.send("Fetch.continueRequest", {
+          requestId,
+          interceptResponse: this.editing.has(networkId),
+          headers: requestHeaders && mergeHeaders([...headers, ...uncached], requestHeaders).map(headerParts),
+          postData: requestBody === undefined ? undefined : base64(requestBody),
+        });
+      }
     }
-
-    const { rule } = patch;
-    const takesBody = !/^(GET|HEAD)$/.test(request.method);
-    const claim = this.patches.claim(patch, seen);
-    if ((rule.requestBody !== undefined && !takesBody) || patchLimits(rule).length > 0)
-      claim.miss(takesBody || !rule.requestBody ? undefined : bodilessNote);
-    if (editsResponse(rule) || rule.requestHeaders) this.editing.set(networkId, claim);
-    if (!editsResponse(rule)) claim.hit();
-    if (!(await claim.delay())) return session.send("Fetch.continueRequest", { requestId });
-    this.marks.set(networkId, request.url, patch);
-    if (rule.action === "drop") return session.send("Fetch.failRequest", { requestId, errorReason: "BlockedByClient" });
-    if (rule.action === "redirect")
-      return fulfil(307, [`Location: ${rule.redirectUrl}`, "Cache-Control: no-store", ...allowOrigin(headers)]);
-    if (rule.action === "respond")
-      return fulfil(rule.status ?? 200, madeHeaders(rule, typeOf(resourceType, false), headers), rule.body);
-
-    const interceptResponse = this.editing.has(networkId);
-    // The answer to an edited request must stay out of the cache. If-Range does that, and servers ignore it without Range.
-    const uncached = takesBody || headerValue(headers, "range") ? [] : ['If-Range: "pillion"'];
-    return session.send("Fetch.continueRequest", {
-      requestId,
-      interceptResponse,
-      headers: rule.requestHeaders && mergeHeaders([...headers, ...uncached], rule.requestHeaders).map(headerParts),
-      postData: takesBody && rule.requestBody !== undefined ? base64(rule.requestBody) : undefined,
-    });
   }
 
   private async atResponse(paused: Paused, session: Session): Promise<unknown> {
@@ -176,10 +174,8 @@ class Interceptor implements Feature {
   }
 }
 
-export function patchLimits({ action, requestHeaders = [], headers = [] }: PatchRule): string[] {
-  const fixed = [...requestHeaders, ...(action === "edit" ? headers : [])].flatMap(
-    (line) => /^(cookie|referer|set-cookie)(?=:)/i.exec(line)?.[0] ?? [],
-  );
+export function patchLimits(rule: PatchRule): string[] {
+  const fixed = headersFixedByDebugger(rule);
   return fixed.length > 0
     ? [`Chromium does not let a patch change ${fixed.join(" or ")}. Requests get the rest, and are counted as missed.`]
     : [];
@@ -191,7 +187,7 @@ export async function intercept(attachment: Attachment, patches: TabPatches, mar
   // A page that is busy or showing a dialog is not waited for. The pausing itself is done outside it.
   const update = async (): Promise<void> => {
     const updated = Promise.allSettled(attachment.sessions.map((session) => interceptor.enable(session)));
-    await Promise.race([updated, new Promise((resolve) => setTimeout(resolve, waits.patchUpdateMs))]);
+    await atMost(waits.patchUpdateMs, updated);
   };
   return {
     update,

@@ -1,20 +1,25 @@
 import type { Protocol } from "devtools-protocol";
-import { limits } from "../../../../../api/contract/limits.ts";
-import type { TabSink } from "../../../../background/captures/platform.ts";
+import { atMost } from "../../../../../api/contract/at-most.ts";
+import { limits, waits } from "../../../../../api/contract/limits.ts";
+import type { TabSink, Watch } from "../../../../background/captures/platform.ts";
+import { releaseAll } from "../../../../background/lifetime/signal.ts";
 import type { PatchMarks } from "../../../../background/patches/patch-marks.ts";
+import type { Attachment } from "../debugger/attachment.ts";
 import type { FrameTree } from "../debugger/frame-tree.ts";
 import type { EventHandlers, Feature, Session } from "../debugger/session.ts";
 import { failureOf } from "./causes.ts";
+import { IssueWatch } from "./issues.ts";
 import { seenResponse, typeOf } from "./request-details.ts";
-import { RequestWatch, type WireHeaders } from "./request-watch.ts";
+import { type RawHeaders, RequestWatch } from "./request-watch.ts";
+import { SocketWatch } from "./sockets.ts";
 
 /** A request and its redirects, which share an id. */
 interface Chain {
-  hop?: RequestWatch | undefined;
+  current?: RequestWatch | undefined;
   open: Set<RequestWatch>;
-  /** One for each hop that reached the network. */
-  wires: WireHeaders[];
-  wireIndex: number;
+  /** One for each of its requests that reached the network. */
+  rawHeaders: RawHeaders[];
+  rawIndex: number;
   /** What turns the browser's monotonic seconds into a time of day. */
   clock: number;
 }
@@ -56,24 +61,25 @@ export class NetworkWatch implements Feature {
       void this.abandon();
     },
     "Network.requestWillBeSent": (event, session) => this.begin(event, session),
-    "Network.requestWillBeSentExtraInfo": ({ requestId, headers }) => this.addWire(requestId, "request", headers),
-    "Network.responseReceivedExtraInfo": (event) => this.addWire(event.requestId, "response", event),
+    "Network.requestWillBeSentExtraInfo": ({ requestId, headers }) => this.addRawHeaders(requestId, "request", headers),
+    "Network.responseReceivedExtraInfo": (event) => this.addRawHeaders(event.requestId, "response", event),
     "Network.requestServedFromCache": ({ requestId }) =>
-      Object.assign(this.chains.get(requestId)?.hop ?? {}, { cached: true }),
+      Object.assign(this.chains.get(requestId)?.current ?? {}, { cached: true }),
     "Network.responseReceived": (event, session) =>
-      this.step(event, session, (hop, time) =>
-        hop.responded(seenResponse(event.response, time, hop.cached), event.hasExtraInfo),
+      this.step(event, session, (request, time) =>
+        request.responded(seenResponse(event.response, time, request.cached), event.hasExtraInfo),
       ),
     "Network.dataReceived": (event, session) =>
-      this.step(event, session, (hop, time) => hop.received(event.dataLength, time, event.data)),
-    "Network.loadingFinished": (event, session) => this.step(event, session, (hop, time) => hop.finished(time)),
+      this.step(event, session, (request, time) => request.received(event.dataLength, time, event.data)),
+    "Network.loadingFinished": (event, session) => this.step(event, session, (request, time) => request.finished(time)),
     "Network.loadingFailed": (event, session) =>
-      this.step(event, session, (hop, time) => {
+      this.step(event, session, (request, time) => {
         const [error, cause] = failureOf(event);
-        if (cause === "csp" || cause === "mixed_content") this.refused = [...this.refused.slice(-strayChains), hop.url];
-        hop.failed(
+        if (cause === "csp" || cause === "mixed_content")
+          this.refused = [...this.refused.slice(-strayChains), request.url];
+        request.failed(
           time,
-          ...((cause === "patched" && this.marks.dropped(event.requestId, hop.url)) || ([error, cause] as const)),
+          ...((cause === "patched" && this.marks.dropped(event.requestId, request.url)) || ([error, cause] as const)),
         );
       }),
   };
@@ -96,19 +102,19 @@ export class NetworkWatch implements Feature {
   }
 
   async flush(): Promise<void> {
-    await Promise.all(this.hops.map((hop) => hop.finishing));
+    await Promise.all(this.openRequests.map((request) => request.finishing));
   }
 
   async abandon(): Promise<void> {
-    await Promise.all(this.hops.map((hop) => hop.abandon()));
+    await Promise.all(this.openRequests.map((request) => request.abandon()));
   }
 
-  private get hops(): RequestWatch[] {
+  private get openRequests(): RequestWatch[] {
     return [...this.chains.values()].flatMap(({ open }) => [...open]);
   }
 
   private chain(id: string): Chain {
-    const chain = this.chains.get(id) ?? { open: new Set(), wires: [], wireIndex: 0, clock: 0 };
+    const chain = this.chains.get(id) ?? { open: new Set(), rawHeaders: [], rawIndex: 0, clock: 0 };
     this.chains.set(id, chain);
     // Headers that came after their request had ended, or for one that is out of reach.
     if (this.chains.size % strayChains === 0)
@@ -116,37 +122,39 @@ export class NetworkWatch implements Feature {
     return chain;
   }
 
-  private addWire<Side extends keyof WireHeaders>(id: string, side: Side, value: WireHeaders[Side]): void {
-    const { wires, open } = this.chain(id);
-    const wire = wires.find((each) => !each[side]) ?? (wires[wires.push({}) - 1] as WireHeaders);
-    wire[side] = value;
-    for (const hop of open) hop.advance();
+  private addRawHeaders<Side extends keyof RawHeaders>(id: string, side: Side, value: RawHeaders[Side]): void {
+    const { rawHeaders, open } = this.chain(id);
+    const raw = rawHeaders.find((each) => !each[side]) ?? (rawHeaders[rawHeaders.push({}) - 1] as RawHeaders);
+    raw[side] = value;
+    for (const request of open) request.advance();
   }
 
   private step(
     { requestId, timestamp }: { requestId: string; timestamp: number },
     session: Session,
-    act: (hop: RequestWatch, time: number) => void,
+    act: (request: RequestWatch, time: number) => void,
   ): void {
     const chain = this.chains.get(requestId);
-    if (!chain?.hop) return;
+    if (!chain?.current) return;
     // A frame's or worker's own request begins in its parent's session, and ends in its own.
-    chain.hop.session = session;
-    act(chain.hop, Math.round(chain.clock + timestamp * 1000));
+    chain.current.session = session;
+    act(chain.current, Math.round(chain.clock + timestamp * 1000));
   }
 
   private begin(event: Protocol.Network.RequestWillBeSentEvent, session: Session): void {
     const { requestId, request, redirectResponse, frameId, type = "Other" } = event;
     const time = Math.round(event.wallTime * 1000);
     const chain = this.chain(requestId);
-    const { hop: previous } = chain;
-    chain.hop = undefined;
+    const { current: previous } = chain;
+    chain.current = undefined;
     if (redirectResponse && /^(chrome-extension|data):/.test(request.url)) {
       previous?.failed(time, "replaced with a stand-in by an extension", "blocked_by_extension");
     } else if (redirectResponse) {
+      // A redirect that never reached the network must not take the early headers of the request that it leads to.
+      if (previous && !event.redirectHasExtraInfo) previous.raw = {};
       previous?.responded(seenResponse(redirectResponse, time, false), event.redirectHasExtraInfo);
       previous?.redirected(time);
-      if (event.redirectHasExtraInfo) chain.wireIndex++;
+      if (event.redirectHasExtraInfo) chain.rawIndex++;
     }
     const { frames } = this;
     const isTop = type === "Document" && frameId === frames.top;
@@ -163,20 +171,41 @@ export class NetworkWatch implements Feature {
     const sink = /^https?:/.test(request.url) && this.sink.request(seen);
     if (!sink) return;
     chain.clock = time - event.timestamp * 1000;
-    chain.wires[chain.wireIndex] ??= {};
-    const hop: RequestWatch = new RequestWatch(
+    chain.rawHeaders[chain.rawIndex] ??= {};
+    const watched: RequestWatch = new RequestWatch(
       requestId,
       request,
       session,
-      chain.wires[chain.wireIndex] as WireHeaders,
+      chain.rawHeaders[chain.rawIndex] as RawHeaders,
       sink,
       this.marks,
       () => {
-        chain.open.delete(hop);
+        chain.open.delete(watched);
         if (chain.open.size === 0) this.chains.delete(requestId);
       },
     );
-    chain.hop = hop;
-    chain.open.add(hop);
+    chain.current = watched;
+    chain.open.add(watched);
   }
+}
+
+/** Feeds a capture with all that a tab does: its requests, sockets, refused loads and console. */
+export async function watch(attachment: Attachment, sink: TabSink, marks: PatchMarks): Promise<Watch> {
+  const { frames, console } = attachment;
+  const network = new NetworkWatch(frames, sink, marks);
+  const issues = new IssueWatch(frames, sink, (url) => network.takeRefused(url));
+  const release = releaseAll(await attachment.add(network, issues, new SocketWatch(frames, sink)), () =>
+    console.sinks.delete(sink),
+  );
+  console.sinks.add(sink);
+  return {
+    async flush() {
+      await console.flush(attachment.sessions);
+      issues.flush();
+      await atMost(waits.lastBodiesMs, network.flush());
+    },
+    async stop() {
+      await atMost(waits.lastBodiesMs, network.abandon()).finally(release);
+    },
+  };
 }

@@ -10,7 +10,7 @@ import type { Session } from "../debugger/session.ts";
 import { headerLines, requestBody } from "./request-details.ts";
 
 /** The headers as they went over the network, cookies included. They come apart from a request, early or late. */
-export interface WireHeaders {
+export interface RawHeaders {
   request?: Protocol.Network.Headers;
   response?: Protocol.Network.ResponseReceivedExtraInfoEvent;
 }
@@ -19,7 +19,7 @@ export interface WireHeaders {
 export class RequestWatch {
   cached = false;
   private response: SeenResponse | undefined;
-  private awaitsWire = false;
+  private awaitsRawHeaders = false;
   private reported = false;
   private size = 0;
   /** The bytes so far of an event stream, which is read as it comes. */
@@ -31,7 +31,7 @@ export class RequestWatch {
     private readonly id: string,
     private readonly request: Protocol.Network.Request,
     public session: Session,
-    readonly wire: WireHeaders,
+    public raw: RawHeaders,
     private readonly sink: ExchangeSink,
     private readonly marks: PatchMarks,
     private readonly onOver: () => void,
@@ -46,9 +46,9 @@ export class RequestWatch {
     return this.done;
   }
 
-  responded(response: SeenResponse, awaitsWire: boolean): void {
+  responded(response: SeenResponse, awaitsRawHeaders: boolean): void {
     this.response = { ...response, ...this.marks.status(this.id, this.url) };
-    this.awaitsWire = awaitsWire && !response.fromCache && !this.marks.of(this.id, this.url);
+    this.awaitsRawHeaders = awaitsRawHeaders && !response.fromCache && !this.marks.of(this.id, this.url);
     if (mimeTypeOf(this.contentType) === "text/event-stream" && !this.declined) this.stream = this.startStream();
     this.advance();
   }
@@ -69,7 +69,7 @@ export class RequestWatch {
   }
 
   failed(time: number, error: string, cause: Cause): void {
-    this.awaitsWire = false;
+    this.awaitsRawHeaders = false;
     // Chromium also calls it an abort when the page closes a stream, or has no body to read.
     if (cause === "aborted_by_page" && this.response && (this.stream || this.size === 0)) {
       return void this.end(() =>
@@ -81,14 +81,14 @@ export class RequestWatch {
 
   /** The capture is ending. A body that is still arriving is kept as far as it got. */
   abandon(): Promise<void> | undefined {
-    this.awaitsWire = false;
+    this.awaitsRawHeaders = false;
     const arriving = this.response && !this.declined;
     this.end(() => (arriving ? this.readSoFar(Date.now(), "still arriving when the capture stopped") : undefined));
     return this.done;
   }
 
   advance(): void {
-    if (this.done || (this.awaitsWire && !this.wire.response)) return;
+    if (this.done || (this.awaitsRawHeaders && !this.raw.response)) return;
     if (this.response || this.ending) this.report();
     if (this.ending) this.done = Promise.resolve(this.ending()).finally(this.onOver);
   }
@@ -109,26 +109,26 @@ export class RequestWatch {
   private report(): void {
     if (this.reported) return;
     this.reported = true;
-    const headers = headerLines(this.wire.request ?? this.request.headers);
+    const headers = headerLines(this.raw.request ?? this.request.headers);
     this.sink.sent(headers, requestBody(this.request, headerValue(headers, "content-type") ?? ""));
-    const { response: wire } = this.wire;
-    // A response that the page may not see, as when CORS fails, is known only from the wire.
+    const { response: raw } = this.raw;
+    // A response that the page may not see, as when CORS fails, is known only from its raw headers.
     const response =
       this.response ??
-      (wire && {
+      (raw && {
         time: Date.now(),
-        status: wire.statusCode,
+        status: raw.statusCode,
         statusText: "",
         protocol: undefined,
         fromCache: false,
         headers: [],
       });
     if (!response) return;
-    if (wire?.statusCode === 304 && response.status !== 304) this.sink.responded({ ...response, fromCache: true });
+    if (raw?.statusCode === 304 && response.status !== 304) this.sink.responded({ ...response, fromCache: true });
     // What a patch gave the page is not what came over the network.
     else
       this.sink.responded(
-        wire && !this.marks.of(this.id, this.url) ? { ...response, headers: headerLines(wire.headers) } : response,
+        raw && !this.marks.of(this.id, this.url) ? { ...response, headers: headerLines(raw.headers) } : response,
       );
   }
 

@@ -17,7 +17,7 @@ export async function watchNetwork(
   marks: PatchMarks,
 ): Promise<{ flush(): Promise<void>; stop(): void }> {
   const { webRequest } = firefox;
-  const hops = new Map<string, RequestWatch>();
+  const requests = new Map<string, RequestWatch>();
   const filter = { urls: ["<all_urls>"], tabId };
   const unlisten = countedHooks(
     listen(
@@ -27,50 +27,50 @@ export async function watchNetwork(
         if (type === "main_frame") void beforePageLoad(tabId).then((whole) => whole || sink.gap(null, unseen));
         const exchange = /^(http|ws)s?:/.test(url) && sink.request(seenRequest(details));
         if (!exchange) return {};
-        const hop: RequestWatch = new RequestWatch(
+        const request: RequestWatch = new RequestWatch(
           details,
           exchange,
           marks,
-          () => hops.get(requestId) === hop && hops.delete(requestId),
+          () => requests.get(requestId) === request && requests.delete(requestId),
         );
-        hops.set(requestId, hop);
+        requests.set(requestId, request);
         return {};
       },
       filter,
       ["blocking", "requestBody"],
     ),
-    listen(webRequest.onSendHeaders, (d) => hops.get(d.requestId)?.sent(headerLines(d.requestHeaders)), filter, [
+    listen(webRequest.onSendHeaders, (d) => requests.get(d.requestId)?.sent(headerLines(d.requestHeaders)), filter, [
       "requestHeaders",
     ]),
     listen(
       webRequest.onHeadersReceived,
-      (d) => void (d.statusCode >= 400 && Object.assign(hops.get(d.requestId) ?? {}, { early: seenResponse(d) })),
+      (d) => void (d.statusCode >= 400 && Object.assign(requests.get(d.requestId) ?? {}, { early: seenResponse(d) })),
       filter,
       ["responseHeaders"],
     ),
-    listen(webRequest.onResponseStarted, (d) => hops.get(d.requestId)?.responded(seenResponse(d)), filter, [
+    listen(webRequest.onResponseStarted, (d) => requests.get(d.requestId)?.responded(seenResponse(d)), filter, [
       "responseHeaders",
     ]),
     listen(
       webRequest.onBeforeRedirect,
-      (d) => hops.get(d.requestId)?.redirected(seenResponse(d), d.redirectUrl),
+      (d) => requests.get(d.requestId)?.redirected(seenResponse(d), d.redirectUrl),
       filter,
       ["responseHeaders"],
     ),
-    listen(webRequest.onCompleted, (d) => hops.get(d.requestId)?.completed(seenResponse(d)), filter, [
+    listen(webRequest.onCompleted, (d) => requests.get(d.requestId)?.completed(seenResponse(d)), filter, [
       "responseHeaders",
     ]),
-    listen(webRequest.onErrorOccurred, (d) => hops.get(d.requestId)?.failed(d.timeStamp, d.error), filter),
+    listen(webRequest.onErrorOccurred, (d) => requests.get(d.requestId)?.failed(d.timeStamp, d.error), filter),
   );
   await listenersInPlace();
   return {
     async flush() {
-      if (hops.size > 0) await heardAll();
-      for (const hop of hops.values()) hop.settle();
+      if (requests.size > 0) await heardAll();
+      for (const request of requests.values()) request.settle();
     },
     stop() {
       unlisten();
-      for (const hop of hops.values()) hop.abandon();
+      for (const request of requests.values()) request.abandon();
     },
   };
 }

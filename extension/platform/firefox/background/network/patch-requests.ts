@@ -5,24 +5,17 @@ import { countedHooks, listen, type Release } from "../../../../background/lifet
 import type { PatchMarks } from "../../../../background/patches/patch-marks.ts";
 import type { Claim, TabPatches } from "../../../../background/patches/platform.ts";
 import { utf8Bytes } from "../../../../rules/bytes.ts";
+import { decidePatch } from "../../../../rules/patch-decision.ts";
 import {
   editedHeaders,
-  editsResponse,
   headerParts,
   losesBody,
-  madeHeaders,
   mergeHeaders,
   noResponseNote,
   redirectNote,
-  socketsNote,
 } from "../../../../rules/patching.ts";
 import { firefox } from "../api.ts";
 import { headerLines, type RequestDetails, seenRequest } from "./request-details.ts";
-
-/** webRequest cannot make up a response, or change a status or a request's body. The hook in the page can. */
-export function needsHook({ action, status, requestBody }: PatchRule): boolean {
-  return action === "respond" || status !== undefined || requestBody !== undefined;
-}
 
 export function patchLimits(rule: PatchRule): string[] {
   const hooked = "the page's own fetch and asynchronous XHR";
@@ -57,46 +50,47 @@ export function interceptRequests(
   const filter = { urls: ["http://*/*", "https://*/*", "ws://*/*", "wss://*/*"], tabId };
   const editing = new Map<string, { rule: PatchRule; claim?: Claim }>();
 
-  const decide = async (details: RequestDetails): Promise<WebRequest.BlockingResponse> => {
+  const atRequest = async (details: RequestDetails): Promise<WebRequest.BlockingResponse> => {
     const { requestId, type, method, url } = details;
     editing.delete(requestId);
     const seen = seenRequest(details);
     const begun = type === "xmlhttprequest" ? claimed(method, url) : undefined;
     const patch = begun?.patch ?? patches.find(seen, marks.wasRedirected(requestId));
     if (!patch) return {};
-    const { rule } = patch;
-    // A preflight comes after its request has been let through, and looks like any other OPTIONS request.
-    if (method === "OPTIONS" && !rule.method && /edit|redirect/.test(rule.action)) {
-      const headers = rule.headers?.filter((line) => /^access-control-/i.test(line));
-      if (headers?.length)
-        editing.set(requestId, {
-          rule: { match: rule.match, action: "edit", headers: [...headers, "Access-Control-Max-Age: 0"] },
-        });
-      return {};
+    const decision = decidePatch(
+      patch.rule,
+      { method, type: seen.resourceType },
+      begun ? "webRequestAfterHook" : "webRequest",
+    );
+    const { step } = decision;
+    const claim = decision.counts === "never" ? undefined : (begun ?? patches.claim(patch, seen));
+    claim?.count(decision);
+    if (step.kind === "pass") return {};
+    if (step.kind === "edit") editing.set(requestId, { rule: step.rule, claim });
+    if (claim) {
+      if (patch.rule.delayMs && !(await claim.delay())) {
+        editing.delete(requestId);
+        return {};
+      }
+      marks.set(requestId, url, step.kind === "edit" ? { ...patch, rule: step.rule } : patch);
     }
-    const claim = begun ?? patches.claim(patch, seen);
-    if (type === "websocket") {
-      claim.miss(socketsNote);
-      return {};
+    switch (step.kind) {
+      case "cancel":
+        return { cancel: true };
+      case "redirect":
+        return { redirectUrl: step.url };
+      case "respond": {
+        const contentType = headerValue(step.headers, "content-type")?.replaceAll(" ", "");
+        return { redirectUrl: `data:${contentType};base64,${btoa(utf8Bytes(step.body))}` };
+      }
+      case "edit":
+        if (step.rule.body !== undefined) replaceBody(requestId, step.rule.body);
+        return {};
     }
-    const asScript = rule.action === "respond" && type === "script" && (rule.status ?? 200) === 200;
-    const whole = begun !== undefined || asScript || !needsHook(rule);
-    if (!whole) claim.miss();
-    if (!editsResponse(rule)) claim.hit();
-    if (rule.action === "edit") editing.set(requestId, { rule, claim });
-    if (rule.delayMs && !(await claim.delay())) {
-      editing.delete(requestId);
-      return {};
-    }
-    marks.set(requestId, url, whole ? patch : { ...patch, rule: { ...rule, status: undefined } });
-    if (rule.action === "edit" && rule.body !== undefined) replaceBody(requestId, rule.body);
-    const scriptType = headerValue(madeHeaders(rule, "script", []), "content-type")?.replaceAll(" ", "");
-    const redirectUrl = asScript ? `data:${scriptType};base64,${btoa(utf8Bytes(rule.body ?? ""))}` : rule.redirectUrl;
-    return redirectUrl ? { redirectUrl } : { cancel: rule.action !== "edit" };
   };
 
   return countedHooks(
-    listen(webRequest.onBeforeRequest, decide, filter, ["blocking"]),
+    listen(webRequest.onBeforeRequest, atRequest, filter, ["blocking"]),
     listen(
       webRequest.onBeforeSendHeaders,
       ({ requestId, requestHeaders }) => {

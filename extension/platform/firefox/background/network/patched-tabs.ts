@@ -1,3 +1,4 @@
+import { atMost } from "../../../../../api/contract/at-most.ts";
 import { waits } from "../../../../../api/contract/limits.ts";
 import type { TabSink } from "../../../../background/captures/platform.ts";
 import { listen, releaseAll, Signal } from "../../../../background/lifetime/signal.ts";
@@ -5,12 +6,13 @@ import type { PatchMarks } from "../../../../background/patches/patch-marks.ts";
 import type { Candidate, Claim, Interception, TabPatches } from "../../../../background/patches/platform.ts";
 import { placesOf } from "../../../../background/tabs/frames.ts";
 import { utf8Bytes } from "../../../../rules/bytes.ts";
-import { bodilessNote, headerParts, madeHeaders } from "../../../../rules/patching.ts";
+import { decidePatch, needsHook } from "../../../../rules/patch-decision.ts";
+import { headerParts } from "../../../../rules/patching.ts";
 import type { Question, Verdict } from "../../patch-protocol.ts";
 import { RegisteredScripts } from "../registered-scripts.ts";
 import { listenersInPlace } from "./event-barrier.ts";
 import { emptyMemoryCache } from "./memory-cache.ts";
-import { interceptRequests, needsHook } from "./patch-requests.ts";
+import { interceptRequests } from "./patch-requests.ts";
 
 interface HookedTab {
   patches: TabPatches;
@@ -40,10 +42,10 @@ export class PatchedTabs {
     const tab: HookedTab = { patches, ports: new Set(), claims: [] };
     const inject = (): Promise<unknown> =>
       // An error page has nothing to hook, and a page behind a dialog is hooked when that closes.
-      Promise.race([
+      atMost(
+        waits.patchHookMs,
         this.scripts.inject(tabId).catch(() => {}),
-        new Promise((resolve) => setTimeout(resolve, waits.patchHookMs)),
-      ]);
+      );
     const release = releaseAll(
       interceptRequests(tabId, patches, this.marks, (method, url) => {
         const index = tab.claims.findIndex(({ key }) => key === `${method} ${url.split("#")[0]}`);
@@ -95,20 +97,21 @@ export class PatchedTabs {
       const places = await located;
       const verdict =
         places && /^https?:/.test(url)
-          ? await this.judge(tabId, tab, { method: String(method), url: String(url), places })
+          ? await this.answerHook(tabId, tab, { method: String(method), url: String(url), places })
           : {};
       if (tab.ports.has(port)) port.postMessage({ ...verdict, id } satisfies Verdict);
     });
   }
 
-  private async judge(tabId: number, tab: HookedTab, request: Candidate): Promise<Omit<Verdict, "id">> {
+  private async answerHook(tabId: number, tab: HookedTab, request: Candidate): Promise<Omit<Verdict, "id">> {
     const patch = tab.patches.find(request, false);
-    if (!patch || !needsHook(patch.rule)) return {};
-    const { action, status, requestBody, body = "" } = patch.rule;
+    if (!patch) return {};
+    const decision = decidePatch(patch.rule, { method: request.method, type: "fetch" }, "hook");
+    const { step } = decision;
+    if (step.kind !== "edit" && step.kind !== "respond") return {};
     const claim = tab.patches.claim(patch, request);
-    const sendable = requestBody === undefined || !/^(GET|HEAD)$/.test(request.method);
-    if (!sendable) claim.miss(bodilessNote);
-    if (action === "edit") {
+    claim.count(decision);
+    if (step.kind === "edit") {
       const entry = { key: `${request.method} ${request.url}`, claim };
       tab.claims.push(entry);
       // The page's own policy or service worker may keep the request from webRequest.
@@ -116,12 +119,11 @@ export class PatchedTabs {
         () => tab.claims.includes(entry) && tab.claims.splice(tab.claims.indexOf(entry), 1)[0]?.claim.miss(),
         waits.claimMs,
       );
-      return { status, requestBody: sendable ? requestBody : undefined };
+      return { status: step.rule.status, requestBody: step.rule.requestBody };
     }
-    claim.hit();
     const began = Date.now();
     if (!(await claim.delay())) return {};
-    const headers = madeHeaders(patch.rule, "fetch", []);
+    const { status, headers, body } = step;
     const pairs = headers.map(headerParts).map(({ name, value }): [string, string] => [name, value]);
     this.answered.emit(tabId, (sink) => {
       const time = Date.now();
@@ -129,7 +131,7 @@ export class PatchedTabs {
       const bytes = utf8Bytes(body);
       exchange?.responded({
         time,
-        status: status ?? 200,
+        status,
         statusText: "",
         protocol: undefined,
         fromCache: false,
