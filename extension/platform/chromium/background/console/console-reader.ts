@@ -2,7 +2,7 @@ import type { Protocol } from "devtools-protocol";
 import { atMost } from "../../../../../api/contract/at-most.ts";
 import type { ConsoleLevel, PageEvent } from "../../../../../api/contract/events.ts";
 import { limits, waits } from "../../../../../api/contract/limits.ts";
-import { clip } from "../../../../../api/contract/paging.ts";
+import { clip, clipWithTotal } from "../../../../../api/contract/paging.ts";
 import { ConsoleMemory } from "../../../../background/captures/console-memory.ts";
 import type { KnownConsole, TabSink } from "../../../../background/captures/platform.ts";
 import { OneAtATime } from "../../../../background/lifetime/one-at-a-time.ts";
@@ -117,8 +117,7 @@ export class ConsoleReader implements Feature {
       await frames.numbered;
       this.waiting--;
       const places = placesNow ?? frames.locate(session, context?.frameId);
-      if (event.text.length > limits.consoleChars)
-        Object.assign(event, { totalChars: event.text.length, text: clip(event.text, limits.consoleChars) });
+      Object.assign(event, clipWithTotal(event.text, limits.consoleChars));
       event.frame = frames.numberOf(context?.frameId);
       if (places) memory.add({ event, places });
       for (const sink of sinks) {
