@@ -3,9 +3,10 @@ import { connect } from "node:net";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { errorCodes } from "../../api/contract/errors.ts";
 import { fieldsOf } from "../../api/contract/field-list.ts";
 import { fromBrowser } from "../../api/contract/link/messages.ts";
-import { pathFields } from "../../api/contract/operation.ts";
+import { hasBody, pathFields } from "../../api/contract/operation.ts";
 import { operations } from "../../api/contract/operations.ts";
 import { callsWith, cli, requestFor, startBridge } from "../harness/bridge.ts";
 import { fakeBrowser, shakeHands } from "../harness/fake-browser.ts";
@@ -34,7 +35,9 @@ const odd = fc.oneof(
   ),
 );
 
-test("no input to any operation gives a 500 or a hang", { timeout: 120_000 }, async () => {
+test("odd input to any operation is answered as the contract says, or refused with the right code", {
+  timeout: 120_000,
+}, async () => {
   const bridge = await startBridge();
   const refuses = () => ({ error: { code: "unsupported", message: "Not here.", hint: "None." } });
   const inBrowser = Object.keys(operations).filter((name) => operations[name].runs === "browser");
@@ -71,7 +74,23 @@ test("no input to any operation gives a 500 or a hang", { timeout: 120_000 }, as
             ])
           : Object.entries(input);
       const { status, body, text } = await bridge.send(requestFor(name, Object.fromEntries(sendable)));
-      expect(status === 500 || (status >= 400 && !body?.error?.hint) ? `${name}: ${text}` : "").toBe("");
+      // A query is all text, so only a body can be checked here against the schema.
+      const isWrong = "extra" in changed || (hasBody(operation) && !operation.input.safeParse(input).success);
+      const lacksRoute = pathFields(operation).some((field) => /^\.{0,2}$/.test(input[field]));
+      const told = `${name}: ${text.slice(0, 300)}`;
+      if (status < 400) {
+        expect([status, isWrong && !lacksRoute], told).toEqual([operation.status ?? 200, false]);
+        return;
+      }
+      const { code, message, hint } = body.error;
+      expect([status, message, hint], told).toEqual([
+        errorCodes[code].status,
+        expect.stringMatching(/\w/),
+        expect.stringMatching(/\w/),
+      ]);
+      if (isWrong && !lacksRoute) expect(code, told).toBe("invalid_request");
+      else if (code === "unsupported") expect(message, told).toContain("Not here.");
+      else expect(["invalid_request", "not_found", "tab_not_found"], told).toContain(code);
     });
     await fc.assert(property, { seed: 1, numRuns: 25 });
   }
@@ -109,6 +128,8 @@ test("no message from a paired browser harms the bridge or another browser", asy
     state: "recording",
     counts: { events: 0 },
   });
+  bystander.feed(id, line("still heard"));
+  expect(await bridge.events({ capture: id })).toMatchObject([{ text: "still heard" }]);
 });
 
 test("a stream reader that never reads holds nothing up, and loses nothing when it does", async () => {

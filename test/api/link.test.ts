@@ -1,13 +1,14 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { beforeAll, expect, test } from "vitest";
+import { beforeEach, expect, test } from "vitest";
 import { randomSecret } from "../../api/contract/link/proof.ts";
 import { http, startBridge } from "../harness/bridge.ts";
 import { dial, fakeBrowser, shakeHands } from "../harness/fake-browser.ts";
 
 let bridge;
-beforeAll(async () => {
+beforeEach(async () => {
   bridge = await startBridge({ args: ["--allow-host", "tunnel.example"] });
+  return () => bridge.stop();
 });
 const refused = (reason) => ({ answer: { type: "refused", reason } });
 
@@ -53,7 +54,8 @@ test("an unproven peer hears nothing, is dropped, and cannot displace a browser 
   }
   const rival = await fakeBrowser(bridge);
   rival.send(forged);
-  await bridge.call("status");
+  rival.socket.close();
+  await rival.closed;
   expect(await bridge.events()).toEqual([]);
   expect((await bridge.call("get_capture", { capture: id })).state).toBe("recording");
 });

@@ -1,17 +1,18 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { beforeAll, expect, test } from "vitest";
+import { beforeEach, expect, test } from "vitest";
 import { operations } from "../../api/contract/operations.ts";
-import { bin, callsWith, cli, http, startBridge } from "../harness/bridge.ts";
+import { bin, callsWith, cli, http, requestFor, startBridge } from "../harness/bridge.ts";
 import { fakeBrowser, shakeHands } from "../harness/fake-browser.ts";
 import { overHttp, overStdio } from "../harness/mcp.ts";
 import { until } from "../harness/scratch.ts";
 
 let bridge;
 let browser;
-beforeAll(async () => {
+beforeEach(async () => {
   bridge = await startBridge({ args: ["--allow-origin", "https://chat.example"] });
   browser = await fakeBrowser(bridge);
+  return () => bridge.stop();
 });
 
 test("a read token is refused every control operation, over REST and MCP, and nothing reaches the browser", async () => {
@@ -101,18 +102,26 @@ test("a read token cannot change others' captures or see one with secrets, and `
   expect((await reader.call("prune_captures", { all: true })).deleted).toEqual([own.id]);
 });
 
-test.for(["revoked", "expired"])("a token that is %s loses its pending calls, streams and captures", async (how) => {
-  const watched = await bridge.call("start_capture", { tab: "active" });
-  const agent = await bridge.as("Brief", "control", how === "expired" ? { expiresInDays: 4 / 86_400 } : {});
-  const { id } = await agent.call("start_capture", { tab: "active" });
+/** An agent with a capture, a stream and a call under way. If its token expires before that, a longer one is tried. */
+async function busyAgent(watched, seconds) {
+  const agent = await bridge.as("Brief", "control", seconds && { expiresInDays: seconds / 86_400 });
+  const hasEnded = async () => (await agent.send({ path: "/v1/status" })).status === 401;
+  const capture = await agent.send(requestFor("start_capture", { tab: "active" }));
   const stream = await fetch(`${bridge.url}/v1/captures/${watched.id}/stream`, {
     headers: { authorization: `Bearer ${agent.token}` },
   });
-  const pending = agent.refusal("eval", { tab: "active", code: how, timeoutMs: 600_000 });
-  await until(() => browser.calls.some(({ input }) => input.code === how));
+  const pending = agent.refusal("eval", { tab: "active", code: agent.id, timeoutMs: 600_000 });
+  await until(() => browser.calls.some(({ input }) => input.code === agent.id) || hasEnded());
+  if (seconds && (await hasEnded())) return busyAgent(watched, seconds * 2);
+  return { agent, id: capture.body.id, stream, pending };
+}
+
+test.for(["revoked", "expired"])("a token that is %s loses its pending calls, streams and captures", async (how) => {
+  const watched = await bridge.call("start_capture", { tab: "active" });
+  const { agent, id, stream, pending } = await busyAgent(watched, how === "expired" ? 1 : undefined);
   if (how === "revoked") await bridge.cli("tokens", "revoke", agent.id);
   expect(await pending).toMatchObject({ status: 401 });
-  expect(await stream.text()).not.toContain("event: end");
+  expect([stream.status, await stream.text()]).toEqual([200, expect.not.stringContaining("event: end")]);
   expect(await agent.refusal("status")).toMatchObject({ status: 401 });
   expect((await bridge.call("get_capture", { capture: id })).stopReason).toBe("token_ended");
 });

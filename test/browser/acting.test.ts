@@ -1,26 +1,23 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
-import { inBrowser, launched } from "../harness/browser.ts";
-import { drive } from "../harness/driving.ts";
+import { inBrowser, sharedBrowser } from "../harness/browser.ts";
 import { scratch, until } from "../harness/scratch.ts";
-import { deadUrl, page, startSite } from "../harness/site.ts";
+import { deadUrl, page } from "../harness/site.ts";
 
 const counting = "<script>var clicks = []; addEventListener('click', (e) => clicks.push(e.target.id))</script>";
 
 inBrowser("acting", () => {
-  let bridge;
-  let site;
-  let able;
-  const open = (html) => drive(bridge, site, html);
-  beforeAll(async () => {
-    site = await startSite({
+  const { bridge, site, open } = sharedBrowser({
+    routes: {
       "/next": page("Arrived", "Next"),
       "/inner": page(
         `<div style="height: 900px"></div><button id=deep onclick="textContent = 'Done'">Deep</button><input aria-label=Inner><a href=/next target=_top>Out</a>`,
       ),
-    });
-    bridge = await launched(["--block-site", "third.localhost"]);
+    },
+  });
+  let able;
+  beforeAll(async () => {
     able = (await bridge.call("status")).browsers[0].capabilities;
   });
 

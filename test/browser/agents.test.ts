@@ -1,9 +1,8 @@
 import { PNG } from "pngjs";
-import { beforeAll, expect, test } from "vitest";
-import { requestFor, startBridge } from "../harness/bridge.ts";
-import { browserName, inBrowser } from "../harness/browser.ts";
+import { beforeAll, beforeEach, expect, test } from "vitest";
+import { requestFor } from "../harness/bridge.ts";
+import { inBrowser, pairedUser } from "../harness/browser.ts";
 import { driveTab } from "../harness/driving.ts";
-import { everydayBrowser } from "../harness/everyday.ts";
 import { overHttp } from "../harness/mcp.ts";
 import { until } from "../harness/scratch.ts";
 import { page, startSite } from "../harness/site.ts";
@@ -30,8 +29,9 @@ inBrowser("keeping the user in charge", () => {
       },
       "/mark": "",
     });
-    [bridge, user] = await Promise.all([startBridge(), everydayBrowser(browserName)]);
-    await user.pair(bridge);
+  });
+  beforeEach(async () => {
+    ({ bridge, user } = await pairedUser());
     codex = await bridge.as("Codex");
   });
 
@@ -81,6 +81,8 @@ inBrowser("keeping the user in charge", () => {
   });
 
   test("two agents work two tabs at once, each under its own name and in its own group", async () => {
+    await user.choose("level", "control");
+    await user.share(`${site.url}/?shared`);
     const client = await overHttp(bridge, hostile);
     const [one, two] = [`${site.url}/?one`, `${site.url}/?two`];
     const tabs = await Promise.all([
@@ -106,6 +108,7 @@ inBrowser("keeping the user in charge", () => {
   });
 
   test("the label shows to the user alone, takes no agent's click, comes back, and its Stop stops", async () => {
+    await user.choose("level", "control");
     const url = `${site.url}/?label`;
     await user.visit(url);
     await user.sees("out of reach", "#front-site");
@@ -143,6 +146,8 @@ inBrowser("keeping the user in charge", () => {
   });
 
   test("the popup lists a token, and revoking it there ends it and its patches", async () => {
+    await user.choose("level", "control");
+    await user.share(`${site.url}/?shared`);
     const tab = await codex.open(site.url);
     await codex.call("add_patch", { tab, match: "/mark", action: "drop" });
     await user.sees("drop /mark", "#patches");

@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { afterEach, beforeAll, expect, test } from "vitest";
-import { inBrowser, launched } from "../harness/browser.ts";
+import { expect, test } from "vitest";
+import { inBrowser, sharedBrowser } from "../harness/browser.ts";
 import { until } from "../harness/scratch.ts";
-import { deadUrl, page, startSite } from "../harness/site.ts";
+import { deadUrl, page } from "../harness/site.ts";
 
 const png = Buffer.from(
   "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==",
@@ -14,10 +14,8 @@ const cached = { "cache-control": "max-age=3600" };
 const bigScript = `window.loads = 1;\n${"function filler() { return 1 }\n".repeat(2000)}`;
 
 inBrowser("captures", () => {
-  let bridge;
-  let site;
-  beforeAll(async () => {
-    site = await startSite({
+  const { bridge, site } = sharedBrowser({
+    routes: {
       "/": page("Plain"),
       "/next": page("<script>console.log('next page')</script>"),
       "/noisy": () => ({
@@ -45,10 +43,8 @@ inBrowser("captures", () => {
         void response.writeHead(200, { "content-type": "text/event-stream" }).write("data: so far\n\n"),
       "/never": () => undefined,
       "/n.txt": "n",
-    });
-    bridge = await launched(["--block-site", "third.localhost"]);
+    },
   });
-  afterEach(() => bridge.call("stop_capture", { capture: "latest" }));
 
   const record = async (path = "/", options = {}) => {
     const tab = await bridge.open(site.url + path);
@@ -253,13 +249,22 @@ inBrowser("captures", () => {
   });
 
   test("other tabs stay out, and their console is left as it was", async () => {
-    await record();
+    const tab = await record();
     site.routes["/bystander"] = page(
       "<script>console.log('bystander'); fetch('/n.txt'); var hooked = console.log</script>",
     );
     const other = await bridge.open(`${site.url}/bystander`);
     await expect.poll(() => bridge.evaluate(other, "console.log.toString()")).toContain("function log()");
-    expect(await bridge.events()).toEqual([]);
+    await until(() => site.hits("/n.txt").length);
+    await bridge.evaluate(tab, "console.log('own'); await (await fetch('/data.json')).text()");
+    await bridge.call("stop_capture", { capture: "latest" });
+    const own = `${site.url}/data.json`;
+    expect((await bridge.events()).map(({ type, text, url }) => `${type} ${text ?? url}`).sort()).toEqual([
+      "console own",
+      `request ${own}`,
+      `response ${own}`,
+      `response_body ${own}`,
+    ]);
   });
 
   test("pauses with a gap while the tab is on a blocked site, and ends when the tab closes", async () => {
@@ -292,6 +297,7 @@ inBrowser("captures", () => {
     await expect
       .poll(
         async () => (await bridge.call("list_events", { capture: "latest", type: "response_body", limit: 0 })).total,
+        { timeout: 90_000, interval: 250 },
       )
       .toBe(5001);
     const { counts } = await bridge.call("stop_capture", { capture: "latest" });

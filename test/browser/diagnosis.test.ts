@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from "vitest";
-import { browserName, inBrowser, launched } from "../harness/browser.ts";
+import { browserName, closeTabsAfterEach, inBrowser, launched } from "../harness/browser.ts";
 import { selfSigned } from "../harness/certificate.ts";
 import { blocker } from "../harness/extensions.ts";
 import { until } from "../harness/scratch.ts";
@@ -25,6 +25,8 @@ inBrowser("diagnosis", { skip: browserName === "firefox" && !ublock() }, () => {
       "/analytics/analytics.js": "",
       "/down.json": { status: 503 },
       "/never": () => undefined,
+      "/never-was-asked": () =>
+        until(() => site.hits("/never").length >= site.hits("/never-was-asked").length).then(() => ""),
     };
     [site, secure, untrusted, dead] = await Promise.all([
       startSite(routes),
@@ -43,6 +45,7 @@ inBrowser("diagnosis", { skip: browserName === "firefox" && !ublock() }, () => {
       "the blocker to start",
     );
   });
+  closeTabsAfterEach(() => bridge);
 
   const open = (html, { on = site, headers = {} } = {}) => {
     site.routes[`/page${++pages}`] = { headers, body: page(html) };
@@ -52,6 +55,9 @@ inBrowser("diagnosis", { skip: browserName === "firefox" && !ublock() }, () => {
   const fetching = (url, options = "{}") =>
     `<script>fetch("${url}", ${options}).then((r) => r.text()).catch(() => {})</script>`;
   const xhr = (url) => `<script>{ const x = new XMLHttpRequest(); x.open("GET", "${url}"); x.send() }</script>`;
+  // The frame holds the page's load back until then, so that no reload comes in between.
+  const abortedOnceSent = (url) =>
+    `<script>var wish = new AbortController()</script>${fetching(url, "{signal: wish.signal}")}<iframe src=/never-was-asked onload="wish.abort()"></iframe>`;
   const policy = { headers: { "content-security-policy": "default-src 'self' 'unsafe-inline' data:" } };
 
   test.for([
@@ -86,11 +92,7 @@ inBrowser("diagnosis", { skip: browserName === "firefox" && !ublock() }, () => {
     ["a bad certificate", "tls", () => [`${untrusted.url}/ok.js`, (url) => `<script src=${url}></script>`]],
     ["a missing worker", "http_error", () => ["/worker", (url) => `<script>new Worker("${url}")</script>`]],
     ["a 503", "http_error", () => ["/down.json", fetching]],
-    [
-      "the page's own abort",
-      "aborted_by_page",
-      () => ["/never", (url) => fetching(url, "{signal: AbortSignal.timeout(200)}")],
-    ],
+    ["the page's own abort", "aborted_by_page", () => ["/never", abortedOnceSent]],
   ])("%s is %s", async ([, cause, make]) => {
     site.routes["/corp.js"] = { headers: { "cross-origin-resource-policy": "same-origin" }, body: "" };
     const [url, html, options] = make();
@@ -99,7 +101,6 @@ inBrowser("diagnosis", { skip: browserName === "firefox" && !ublock() }, () => {
     expect(new Set((await bridge.requests({ failed: true })).map((request) => request.cause))).toEqual(
       new Set([cause]),
     );
-    await bridge.call("close_tab", { tab });
   });
 
   test("what failed in a blocked site's frame stays out", async () => {
@@ -150,8 +151,12 @@ inBrowser("diagnosis", { skip: browserName === "firefox" && !ublock() }, () => {
       { length: 7 },
       (_, n) => `<script src="/widgets/v2/part-${n}/__utm.js?id=${n}"></script>`,
     );
+    // The frame holds the page's load back until every request is made, however slow the machine is.
+    site.routes["/many.txt"] = "ok";
+    site.routes["/all-made"] = () =>
+      until(() => site.hits("/many.txt").length >= 441 * site.hits("/all-made").length).then(() => "");
     const tab = await open(
-      `${blocked.join("")}<script>for (let n = 0; n < 442; n++) fetch("/ok.txt?" + n).then((r) => r.text())</script>`,
+      `${blocked.join("")}<script>for (let n = 0; n < 441; n++) fetch("/many.txt?" + n).then((r) => r.text())</script><iframe src=/all-made></iframe>`,
     );
     const { stdout } = await bridge.cli("diagnose", "--reload", "--tab", tab);
     expect(stdout).toMatch(/^blocked_by_extension x7 \(script\).*part-6.*captured: 45\d/s);

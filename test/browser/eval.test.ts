@@ -128,12 +128,15 @@ inBrowser("eval", () => {
 
   test("a promise that never settles holds up no other call", async () => {
     let settled = false;
-    const stuck = bridge
-      .refusal("eval", { tab, code: "window.stuck = 1; new Promise(() => {})", timeoutMs: 3000 })
-      .finally(() => (settled = true));
-    await until(() => bridge.evaluate(tab, "window.stuck === 1"));
+    const held = bridge.evaluate(tab, "new Promise((done) => (window.release = done))").finally(() => (settled = true));
+    await until(() => bridge.evaluate(tab, "'release' in window"));
+    expect(await bridge.refusal("eval", { tab, code: "new Promise(() => {})", timeoutMs: 300 })).toMatchObject({
+      status: 504,
+      code: "timeout",
+    });
     expect(settled).toBe(false);
-    expect(await stuck).toMatchObject({ status: 504, code: "timeout" });
+    await bridge.evaluate(tab, "release('late')");
+    expect(await held).toBe("late");
   });
 
   test("a reload during the call gives navigated, and the code does not run again", async () => {

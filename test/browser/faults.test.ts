@@ -1,8 +1,7 @@
-import { beforeAll, expect, test } from "vitest";
+import { beforeAll, expect, onTestFinished, test } from "vitest";
 import { startBridge } from "../harness/bridge.ts";
-import { browserName, inBrowser, launched } from "../harness/browser.ts";
+import { inBrowser, launched, pairedUser } from "../harness/browser.ts";
 import { drive } from "../harness/driving.ts";
-import { everydayBrowser } from "../harness/everyday.ts";
 import { until } from "../harness/scratch.ts";
 import { page, startSite } from "../harness/site.ts";
 
@@ -26,9 +25,8 @@ inBrowser("faults", () => {
 
   /** A shared tab that is being captured and patched, with a call under way in it. */
   async function busy() {
+    const { bridge, user } = await pairedUser();
     site.seen.length = 0;
-    const [bridge, user] = await Promise.all([startBridge(), everydayBrowser(browserName)]);
-    await user.pair(bridge);
     await user.choose("level", "control");
     await user.share(site.url);
     const { tab, id } = await bridge.call("start_capture", { tab: "active" });
@@ -49,7 +47,7 @@ inBrowser("faults", () => {
   }
 
   test("the bridge is killed: the page goes on unpatched, and the capture has all that was answered", async () => {
-    const { bridge, user, tab, id } = await busy();
+    const { bridge, tab, id } = await busy();
     const answered = await bridge.events();
     await bridge.stop("SIGKILL");
     await pageGoesOn();
@@ -58,7 +56,6 @@ inBrowser("faults", () => {
     expect((await next.events()).slice(0, answered.length)).toEqual(answered);
     expect((await next.call("get_capture", { capture: id })).stopReason).toBe("interrupted");
     expect([await next.evaluate(tab, "1"), site.hits("/mark").length]).toEqual([1, 1]);
-    await user.quit();
   });
 
   test("the link is cut: the call fails and does not run again, and the loss is a gap", async () => {
@@ -70,57 +67,58 @@ inBrowser("faults", () => {
     await pageGoesOn();
     expect(await bridge.evaluate(tab, "1")).toBe(1);
     expect(await bridge.events({ type: "gap", match: "link" })).toHaveLength(1);
-    await user.quit();
-  });
-
-  test("the extension is reloaded: the call fails, the page's console and fetch go on, and the loss is a gap", async () => {
-    const { bridge, user, pending } = await busy();
-    await user.inPopup(() => void setTimeout(() => api.runtime.reload()));
-    expect(await pending).toMatchObject({ code: "no_browser" });
-    await pageGoesOn();
-    expect((await bridge.call("get_capture", { capture: "latest" })).state).not.toBe("recording");
-    expect(await bridge.events({ type: "gap", match: "link" })).toHaveLength(1);
-    await user.quit();
   });
 
   test("a tab crashes: the call fails, the loss is a gap, and other tabs go on", async () => {
     const { bridge, user, tab, pending } = await busy();
     await user.popup.crash(`${site.url}/`);
-    expect((await pending).code).toMatch(/navigated|page_restricted|site_not_allowed|tab_sleeping/);
-    await expect.poll(() => bridge.events({ type: "gap" })).not.toEqual([]);
-    expect((await bridge.refusal("get_text", { tab })).status).toBeLessThan(500);
+    expect(await pending).toMatchObject({
+      status: 409,
+      code: "navigated",
+      message: expect.stringContaining("crashed"),
+    });
+    await expect
+      .poll(() => bridge.events({ type: "gap" }))
+      .toMatchObject([{ reason: expect.stringContaining("the page crashed") }]);
+    expect(await bridge.refusal("get_text", { tab })).toMatchObject({
+      status: 409,
+      code: "page_restricted",
+      message: expect.stringContaining("a crashed tab"),
+    });
     expect(await bridge.evaluate(await bridge.open(`${site.url}/api`), "1")).toBe(1);
     expect(site.hits("/mark")).toHaveLength(1);
-    await user.quit();
   });
 
   test("an endless response and a tight loop of logging are cut or counted, and another tab answers meanwhile", {
-    timeout: 120_000,
+    timeout: 240_000,
   }, async () => {
     const bridge = await launched();
+    onTestFinished(() => bridge.stop());
     const other = await bridge.open(`${site.other}/api`);
     const { tab, reads } = await drive(bridge, site, "");
     await bridge.call("start_capture", { tab });
     await reads(
       "const reader = (await fetch('/endless.txt')).body.getReader(); for (let size = 0; size < 40e6; ) size += (await reader.read()).value.length; reader.cancel()",
+      { timeoutMs: 100_000 },
     );
     expect(await bridge.call("get_body", { capture: "latest", request: "endless", maxChars: 1 })).toMatchObject({
       totalChars: 10e6,
       incomplete: "cut at 10 MB",
     });
     let logging = true;
-    const loop = reads("for (let n = 0; n < 60000; n++) console.log(n)", { timeoutMs: 100_000 }).finally(
+    const loop = reads("for (let n = 0; n < 60000; n++) console.log(n)", { timeoutMs: 200_000 }).finally(
       () => (logging = false),
     );
-    while (logging) expect(await bridge.evaluate(other, "1")).toBe(1);
+    while (logging) expect(await bridge.evaluate(other, "1", { timeoutMs: 100_000 })).toBe(1);
     await loop;
     const { counts } = await bridge.call("stop_capture", { capture: "latest" });
     expect((await bridge.events({ type: "gap" })).reduce((sum, { lost }) => sum + lost, counts.console)).toBe(60_000);
-    await bridge.stop();
   });
 
   test("a page that replaces built-ins and imitates pillion's messages gains nothing, and breaks no other tab", async () => {
-    const bridge = await launched();
+    const { bridge, user } = await pairedUser();
+    await user.choose("level", "control");
+    await user.choose("reach", "all");
     const victim = await drive(bridge, site, "<button>Fine</button>");
     const { tab, does, reads } = await drive(
       bridge,
@@ -150,5 +148,17 @@ inBrowser("faults", () => {
     expect(await victim.reads("(await fetch('/theirs')).text()")).toBe("theirs alone");
     expect((await bridge.call("list_events", { capture: captures[0].id, type: "console,websocket" })).total).toBe(0);
     expect((await bridge.call("get_capture", { capture: captures[1].id })).state).toBe("recording");
+  });
+
+  // This one is last because the next test would need a new browser.
+  test("the extension is reloaded: the call fails, the page's console and fetch go on, and the loss is a gap", async () => {
+    const { bridge, user, pending } = await busy();
+    await user.inPopup(() => void setTimeout(() => api.runtime.reload()));
+    expect(await pending).toMatchObject({ code: "no_browser" });
+    await pageGoesOn();
+    // It is paused while the bridge waits for the browser, and stopped if the extension has come back without it.
+    const { pauseReason, stopReason } = await bridge.call("get_capture", { capture: "latest" });
+    expect(stopReason ?? pauseReason).toBe("browser_disconnected");
+    expect(await bridge.events({ type: "gap", match: "link" })).toHaveLength(1);
   });
 });

@@ -1,8 +1,6 @@
-import { beforeAll, expect, test } from "vitest";
+import { beforeAll, beforeEach, expect, test } from "vitest";
 import { operations } from "../../api/contract/operations.ts";
-import { startBridge } from "../harness/bridge.ts";
-import { browserName, inBrowser } from "../harness/browser.ts";
-import { everydayBrowser } from "../harness/everyday.ts";
+import { inBrowser, pairedUser } from "../harness/browser.ts";
 import { until } from "../harness/scratch.ts";
 import { page, startSite } from "../harness/site.ts";
 
@@ -21,8 +19,10 @@ inBrowser("grants", () => {
       "/mark": "",
       "/alert": page("Alert"),
     });
-    [bridge, user] = await Promise.all([startBridge(), everydayBrowser(browserName)]);
-    await user.pair(bridge);
+  });
+  beforeEach(async () => {
+    ({ bridge, user } = await pairedUser());
+    site.seen.length = 0;
     nativeTab = await user.share(site.url);
     tab = await idOf(`${site.url}/`);
   });
@@ -70,6 +70,7 @@ inBrowser("grants", () => {
     await user.press("#allowed button");
     await user.sees("0", "#allowed-count");
     await user.go(nativeTab, site.url);
+    expect((await bridge.call("get_text", { tab })).text).toBe("Shared");
   });
 
   test("control opens only sites that were shared or allowed", async () => {
@@ -80,6 +81,7 @@ inBrowser("grants", () => {
   });
 
   test("a tab that an action opens is shared on the same terms", async () => {
+    await user.choose("level", "control");
     const links = `<a href=/private target=_blank>Same</a> <a href="${site.third}/private" target=_blank>Elsewhere</a>`;
     const own = await bridge.open(`${site.url}/private`);
     await bridge.evaluate(own, `document.body.innerHTML = '${links}'`);
@@ -92,6 +94,7 @@ inBrowser("grants", () => {
   });
 
   test("isolated eval can neither read a secret nor widen a grant", async () => {
+    await user.choose("level", "control");
     const attempt = `
       const api = globalThis.browser ?? globalThis.chrome;
       const tried = (work) => Promise.resolve().then(work).catch((error) => "refused");
@@ -134,6 +137,7 @@ inBrowser("grants", () => {
   });
 
   test("a capture pauses while its tab is taken back, and really records once it is shared again", async () => {
+    await user.choose("level", "control");
     const state = async () => (await bridge.call("get_capture", { capture: "latest" })).state;
     await bridge.call("start_capture", { tab });
     await user.press("#share");
@@ -149,6 +153,7 @@ inBrowser("grants", () => {
   });
 
   test("a sleeping tab and a browser page each get their own error", async () => {
+    await user.choose("level", "control");
     await user.choose("reach", "all");
     const sleeper = await user.visit(`${site.url}/?sleeper`, { active: false });
     await user.inPopup((id) => api.tabs.discard(id), sleeper);
@@ -167,18 +172,22 @@ inBrowser("grants", () => {
   });
 
   test("the user's alert is left for the user, and a call that it held up never runs", async () => {
+    await user.choose("level", "control");
+    await user.choose("reach", "all");
     const url = `${site.url}/alert`;
     await user.visit(url);
     const blocked = await idOf(url);
     await user.popup.showAlert(url);
     const { code, hint } = await bridge.refusal("eval", { tab: blocked, code: "window.ran = true", timeoutMs: 1500 });
-    expect(["dialog_open", "timeout"]).toContain(code);
+    // No debugger was attached when the alert opened, so neither browser has told pillion of it.
+    expect(code).toBe("timeout");
     expect(hint).toContain("dialog");
     await user.popup.answerDialog(url);
     expect(await bridge.evaluate(blocked, "typeof ran")).toBe("undefined");
   });
 
   test("switching off fails pending calls, stops captures, and leaves no listener, script or socket", async () => {
+    await user.choose("level", "control");
     await bridge.call("start_capture", { tab });
     await bridge.call("add_patch", { tab, match: "/private", action: "respond", status: 500 });
     const pending = bridge.refusal("eval", { tab, code: "fetch('/mark'); new Promise(() => {})" });
@@ -204,13 +213,17 @@ inBrowser("grants", () => {
   });
 
   test("when the browser goes away, pending and new calls fail with no_browser", async () => {
+    await user.choose("level", "control");
     await bridge.call("start_capture", { tab });
     const pending = bridge.refusal("eval", { tab, code: "fetch('/mark'); new Promise(() => {})", timeoutMs: 600_000 });
-    await until(() => site.hits("/mark").length === 2);
+    await until(() => site.hits("/mark").length);
     user.process.child.kill("SIGKILL");
     expect(await pending).toMatchObject({ code: "no_browser" });
     expect(await bridge.refusal("list_tabs")).toMatchObject({ status: 503, code: "no_browser" });
-    expect((await bridge.call("get_capture", { capture: "latest" })).state).not.toBe("recording");
+    expect(await bridge.call("get_capture", { capture: "latest" })).toMatchObject({
+      state: "paused",
+      pauseReason: "browser_disconnected",
+    });
     expect(await bridge.events({ type: "gap" })).toHaveLength(1);
   });
 });

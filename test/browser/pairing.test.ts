@@ -1,12 +1,12 @@
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { beforeAll, expect, test } from "vitest";
+import { beforeAll, beforeEach, expect, test } from "vitest";
 import { WebSocketServer } from "ws";
 import { randomSecret } from "../../api/contract/link/proof.ts";
 import { linkVersion } from "../../api/contract/version.ts";
 import { startBridge } from "../harness/bridge.ts";
-import { browserName, inBrowser } from "../harness/browser.ts";
+import { browserName, inBrowser, newUser } from "../harness/browser.ts";
 import { everydayBrowser } from "../harness/everyday.ts";
 import { atEnd, until } from "../harness/scratch.ts";
 import { page, startSite } from "../harness/site.ts";
@@ -35,13 +35,19 @@ inBrowser("pairing through the popup", () => {
   let bridge;
   let site;
   let user;
-  let tab;
   const shownToken = () => user.inPopup(() => document.querySelector("#token").value);
   beforeAll(async () => {
     site = await startSite({ "/": page("Inbox", "Mail"), "/ran": "" });
-    [bridge, user] = await Promise.all([startBridge(), everydayBrowser(browserName)]);
-    await user.visit(site.url);
   });
+  beforeEach(async () => {
+    ({ bridge, user } = await newUser());
+  });
+
+  async function pairAndShare() {
+    await user.pair(bridge);
+    await user.share(site.url);
+    return (await bridge.call("list_tabs")).tabs[0].id;
+  }
 
   test("a wrong token is refused, and so is a port with no bridge", async () => {
     await user.offerToken(randomSecret(), bridge.port);
@@ -66,6 +72,7 @@ inBrowser("pairing through the popup", () => {
   });
 
   test("the right token pairs, and ends on the question of sharing the tab", async () => {
+    await user.visit(site.url);
     await user.offerToken(bridge.token, bridge.port);
     await user.sees("Share this tab: to read, or to control?");
     await bridge.connected();
@@ -73,7 +80,7 @@ inBrowser("pairing through the popup", () => {
     await user.sees("Mail", "#question-title");
     await user.press("#share-read");
     await user.sees("Agents can read 1 tab.");
-    [{ id: tab }] = (await bridge.call("list_tabs")).tabs;
+    const [{ id: tab }] = (await bridge.call("list_tabs")).tabs;
     expect((await bridge.call("get_text", { tab })).text).toBe("Inbox");
     expect(bridge.serving.stdout).toContain("Paired with");
     expect(await shownToken()).toBe(bridge.token);
@@ -83,6 +90,7 @@ inBrowser("pairing through the popup", () => {
   });
 
   test("a false bridge on the port learns no secret and gets no command run", async () => {
+    const tab = await pairAndShare();
     await user.choose("level", "control");
     await bridge.stop();
     const command = {
@@ -106,6 +114,8 @@ inBrowser("pairing through the popup", () => {
   });
 
   test("after a restart the extension returns unasked, with the new token and the same tab ids", async () => {
+    const tab = await pairAndShare();
+    await bridge.stop();
     const old = bridge.token;
     bridge = await startBridge({ home: bridge.home, port: bridge.port });
     await bridge.connected();
@@ -116,6 +126,7 @@ inBrowser("pairing through the popup", () => {
   });
 
   test("either end can revoke, and a token pairs however it was pasted", async () => {
+    await pairAndShare();
     const [{ id }] = (await bridge.call("list_pairings")).pairings;
     expect((await bridge.cli("pairings", "revoke", id)).code).toBe(0);
     for (const pasted of [
@@ -134,7 +145,7 @@ inBrowser("pairing through the popup", () => {
   });
 
   test("the pairing and the switch outlast the browser, and its old tab ids name nothing", async () => {
-    await user.pair(bridge);
+    const tab = await pairAndShare();
     await user.addSite("block", "bank.example");
     await user.quit();
     await bridge.connected(0);

@@ -1,12 +1,11 @@
-import { beforeAll, expect, test } from "vitest";
-import { inBrowser, launched } from "../harness/browser.ts";
-import { deadUrl, page, startSite } from "../harness/site.ts";
+import { expect, test } from "vitest";
+import { inBrowser, sharedBrowser } from "../harness/browser.ts";
+import { deadUrl, page } from "../harness/site.ts";
 
 inBrowser("tabs and reading", () => {
-  let bridge;
-  let site;
-  beforeAll(async () => {
-    site = await startSite({
+  const { bridge, site } = sharedBrowser({
+    front: "/",
+    routes: {
       "/": page(
         "<h1>Shop</h1><p class=item>Tea</p><p class=item style='color: red'>Cake</p><p class=item hidden>Ghost</p>",
         "Shop",
@@ -28,8 +27,7 @@ inBrowser("tabs and reading", () => {
       "/to-blocked": () => ({ status: 302, headers: { location: site.third } }),
       "/endless": (_, response) =>
         void response.writeHead(200, { "content-type": "text/html" }).write(page("Start".padEnd(2000))),
-    });
-    bridge = await launched(["--block-site", "third.localhost", "--url", site.url]);
+    },
   });
 
   test("the launched page is the active tab, and a new one opens behind it", async () => {

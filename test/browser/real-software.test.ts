@@ -1,9 +1,9 @@
 import { build } from "esbuild";
-import { beforeAll, expect, test } from "vitest";
-import { inBrowser, launched } from "../harness/browser.ts";
+import { expect, test } from "vitest";
+import { inBrowser, sharedBrowser } from "../harness/browser.ts";
 import { drive, driveTab } from "../harness/driving.ts";
 import { pythonDocs, serveFolder } from "../harness/folders.ts";
-import { page, startSite } from "../harness/site.ts";
+import { page } from "../harness/site.ts";
 
 const reactForm = `
   import { useState } from "react";
@@ -33,12 +33,7 @@ const sortable = `
   new Sortable(document.getElementById("app"), { onEnd: ({ newIndex }) => (window.movedTo = newIndex) });`;
 
 inBrowser("real software", () => {
-  let bridge;
-  let site;
-  beforeAll(async () => {
-    site = await startSite();
-    bridge = await launched();
-  });
+  const { bridge, site } = sharedBrowser();
 
   async function app(name, contents) {
     const stdin = { contents, loader: "jsx", resolveDir: "test" };

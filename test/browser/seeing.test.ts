@@ -1,32 +1,20 @@
-import { setTimeout as delay } from "node:timers/promises";
 import { PNG } from "pngjs";
-import { beforeAll, expect, test } from "vitest";
-import { inBrowser, launched } from "../harness/browser.ts";
-import { drive } from "../harness/driving.ts";
-import { page, startSite } from "../harness/site.ts";
+import { expect, test } from "vitest";
+import { inBrowser, sharedBrowser } from "../harness/browser.ts";
+import { picture } from "../harness/picture.ts";
+import { page } from "../harness/site.ts";
 
 const flat = (color) => `<body style="margin: 0; background: ${color}">`;
-function picture({ bytes, status, text }) {
-  if (status !== 200) throw new Error(text);
-  const { width, height, data } = PNG.sync.read(bytes);
-  return { width, height, at: (x, y) => [...data.subarray(4 * (y * width + x), 4 * (y * width + x) + 3)].join() };
-}
 
 inBrowser("seeing", () => {
-  let bridge;
-  let site;
-  let hidden;
-  const open = (html) => drive(bridge, site, html);
   const dot = PNG.sync.write(Object.assign(new PNG({ width: 1, height: 1 }), { data: Buffer.from([9, 8, 7, 255]) }));
-  beforeAll(async () => {
-    site = await startSite({
+  const { site, open } = sharedBrowser({
+    routes: {
       "/inner": page("<label>Card <input></label>"),
       "/red": page(flat("red")),
       "/dot.png": (request) =>
         request.headers.cookie === "in=1" || request.headers.host.startsWith("other") ? dot : { status: 403 },
-    });
-    bridge = await launched(["--block-site", "third.localhost"]);
-    hidden = { ...(await open(flat("lime"))), since: Date.now() };
+    },
   });
 
   test("a snapshot has roles, names, values and states, and leaves out what is hidden", async () => {
@@ -172,15 +160,5 @@ inBrowser("seeing", () => {
     for (const selector of ["#own", "#blob"]) expect((await gets("get_media", { selector })).bytes).toEqual(dot);
     expect(picture(await gets("get_media", { selector: "#clean" })).at(0, 0)).toBe("9,8,7");
     for (const selector of ["#foreign", "#tainted"]) expect((await gets("get_media", { selector })).status).toBe(501);
-  });
-
-  // The minute is the input under test: browsers stop drawing a tab that has been hidden for a while.
-  test("a tab hidden for a minute gives its own picture, and the user's tab stays in front", {
-    timeout: 120_000,
-  }, async () => {
-    const front = await bridge.call("get_tab", { tab: "active" });
-    await delay(hidden.since + 60_000 - Date.now());
-    expect(picture(await hidden.gets("get_screenshot")).at(10, 10)).toBe("0,255,0");
-    expect((await bridge.call("get_tab", { tab: "active" })).id).toBe(front.id);
   });
 });

@@ -1,16 +1,16 @@
 import Ajv from "ajv";
 import harSchemas from "har-schema";
-import { beforeAll, expect, test } from "vitest";
+import { beforeAll, beforeEach, expect, test } from "vitest";
 import { WebSocketServer } from "ws";
 import { bin, run } from "../harness/bridge.ts";
-import { inBrowser, launched } from "../harness/browser.ts";
+import { closeTabsAfterEach, inBrowser, launched } from "../harness/browser.ts";
 import { until } from "../harness/scratch.ts";
 import { deadUrl, page, startSite } from "../harness/site.ts";
 
 inBrowser("getting data out", () => {
   let bridge;
   let site;
-  const tab = "active";
+  let tab;
   beforeAll(async () => {
     site = await startSite({
       "/": page(""),
@@ -23,7 +23,11 @@ inBrowser("getting data out", () => {
     new WebSocketServer({ server: site.server }).on("connection", (socket) =>
       socket.on("message", (data, binary) => socket.send(data, { binary })),
     );
-    bridge = await launched(["--url", site.url]);
+    bridge = await launched();
+  });
+  closeTabsAfterEach(() => bridge);
+  beforeEach(async () => {
+    tab = await bridge.open(site.url);
   });
 
   test("socket frames and server-sent events are captured and redacted", async () => {

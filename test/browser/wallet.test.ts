@@ -1,7 +1,7 @@
 import { recoverMessageAddress, recoverTypedDataAddress, toHex } from "viem";
-import { beforeAll, describe, expect, test } from "vitest";
+import { beforeAll, beforeEach, describe, expect, test } from "vitest";
 import { startBridge } from "../harness/bridge.ts";
-import { browserName, inBrowser, launched } from "../harness/browser.ts";
+import { browserName, closeTabsAfterEach, inBrowser, launched } from "../harness/browser.ts";
 import { startAnvil, startRemoteSigner, testAccount, walletFile } from "../harness/chain.ts";
 import { driveTab } from "../harness/driving.ts";
 import { everydayBrowser } from "../harness/everyday.ts";
@@ -68,12 +68,22 @@ inBrowser("the wallet", () => {
     let bridge;
     beforeAll(async () => {
       bridge = await launched(["--wallet", walletFile({ ...config, approval: "agent" })]);
+      return () => bridge.stop();
+    });
+    closeTabsAfterEach(() => bridge);
+    // The bridge remembers each origin's connection and chain.
+    beforeEach(async () => {
+      const { tab, ask } = await dappOn(bridge);
+      await ask("eth_requestAccounts");
+      await ask("wallet_switchEthereumChain", { chainId: "0x7a69" });
+      await ask("wallet_revokePermissions");
+      await bridge.call("close_tab", { tab });
     });
 
     test("MetaMask's test dApp: discover, connect, sign in, sign typed data, send, reject and switch chain", {
       timeout: 120_000,
     }, async () => {
-      const { does, reads } = driveTab(bridge, await bridge.open(`${site.url}/dapp`));
+      const { does } = driveTab(bridge, await bridge.open(`${site.url}/dapp`));
       const shown = async (selector) => (await does("get_text", { selector })).text;
       const answer = async (selector, approve = true) => {
         const [{ id }] = (await does("click", { selector })).walletRequests;
@@ -115,9 +125,6 @@ inBrowser("the wallet", () => {
       await does("wait", { text: "The request was rejected." });
       await does("click", { selector: "#switchEthereumChain" });
       await expect.poll(() => shown("#chainId")).toBe("0x53a");
-      await reads(
-        "for (const [method, params] of [['wallet_switchEthereumChain', [{chainId: '0x7a69'}]], ['wallet_revokePermissions']]) await ethereum.request({ method, params })",
-      );
     });
 
     test("it is there from the first script under a strict policy, after each navigation, and on listed origins only", async () => {
@@ -170,6 +177,7 @@ inBrowser("the wallet", () => {
 
     test("concurrent transactions get distinct nonces, and each is approved once, by a control token", async () => {
       const { ask, waiting } = await dappOn(bridge);
+      await ask("eth_requestAccounts");
       const sending = Promise.all(
         [1, 2, 3, 4].map((value) => ask("eth_sendTransaction", { from: me, to: you, value: toHex(value) })),
       );
@@ -198,6 +206,7 @@ inBrowser("the wallet", () => {
 
     test("loose forms that dApps send are taken, and a reverted chain leaves no gap in the nonces", async () => {
       const { ask, approved } = await dappOn(bridge);
+      await ask("eth_requestAccounts");
       const message = "Example App wants you to sign in with your wallet.";
       expect(await recoverMessageAddress({ message, signature: await approved("personal_sign", me, message) })).toBe(
         me,
@@ -228,7 +237,8 @@ inBrowser("the wallet", () => {
     });
 
     test("a page cannot queue requests without limit, and they die with it", async () => {
-      const { does, reads } = await dappOn(bridge);
+      const { ask, does, reads } = await dappOn(bridge);
+      await ask("eth_requestAccounts");
       expect(
         await reads(`Promise.race(Array.from({ length: 21 }, () => ask("personal_sign", "hello", "${me}")))`),
       ).toBe(-32_005);

@@ -70,6 +70,22 @@ export async function everydayBrowser(
       await popup.quit();
       await process.exited;
     },
+    isThere: () => inPopup(async () => Boolean(await api.tabs.getCurrent())).catch(() => false),
+    async startAfresh() {
+      await inPopup(async () => {
+        const { id } = await api.tabs.getCurrent();
+        await api.tabs.remove((await api.tabs.query({})).map((tab) => tab.id).filter((other) => other !== id));
+      });
+      await until(() =>
+        inPopup(() => {
+          const remove = document.querySelector("#allowed button, #blocked button");
+          remove?.click();
+          return !remove;
+        }),
+      );
+      await inPopup(() => document.querySelector("#unpair").click());
+      await sees("Not paired", "#state");
+    },
     closePopup: popup.close,
     openBrowserPage: popup.openBrowserPage,
     /** What the browser itself says that the extension has hooked into. */

@@ -7,6 +7,11 @@ import { kinds } from "../../api/launch/kinds.ts";
 import { startBridge } from "./bridge.ts";
 import { scratch } from "./scratch.ts";
 
+// Half of Chromium's start goes on drawing its own toolbar's pages. The benchmark leaves the browser as users have it.
+const lightStart = process.env.VITEST
+  ? "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,WebUIReloadButton,PreloadTopChromeWebUI"
+  : "";
+
 /** Writes a program that starts the real browser with no name lookups, so that a test reaches only its own servers. */
 export function offlineBrowser(name, { version = undefined, prefs = {}, display = "", trusted = undefined } = {}) {
   const real = shellWord(findBrowser(kinds[name]));
@@ -26,7 +31,7 @@ export function offlineBrowser(name, { version = undefined, prefs = {}, display 
   const keyFlag = keyHash ? `--ignore-certificate-errors-spki-list=${keyHash}` : "";
   const start = {
     firefox: `echo ${shellWord(userPrefs.join("\n"))} >> "$3/user.js"\necho ${shellWord(override)} > "$3/cert_override.txt"\nexec ${real} "$@"`,
-    chromium: `exec ${real} --host-resolver-rules='MAP *.localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost' ${keyFlag} "$@"`,
+    chromium: `exec ${real} --host-resolver-rules='MAP *.localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost' ${keyFlag} ${display ? "" : lightStart} "$@"`,
   }[name];
   const path = join(scratch(), name);
   const answer = version ? `echo ${shellWord(version)}; exit` : `exec ${real} --version`;

@@ -1,4 +1,4 @@
-import { beforeAll, describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { findBrowser } from "../../../api/launch/find-browser.ts";
 import { kinds } from "../../../api/launch/kinds.ts";
 import { run, startBridge } from "../../harness/bridge.ts";
@@ -13,25 +13,10 @@ inBrowser("on Chromium", () => {
   const capture = (bridge) => () => bridge.call("get_capture", { capture: "latest" });
   beforeAll(async () => {
     site = await startSite({
-      "/": page("Hello<script>console.log('before', {deep: {n: 1}})</script>"),
+      "/": page("Hello"),
       "/worker.js": "console.log('in worker'); fetch('/n.txt')",
       "/n.txt": "n",
     });
-  });
-
-  test("reading needs no debugger, and one that falls idle is released", { timeout: 90_000 }, async () => {
-    const bridge = await launched(["--url", site.url]);
-    const listeners = async () => (await bridge.call("status")).browsers[0].listeners;
-    await bridge.call("get_text", { tab: "active" });
-    await bridge.call("get_elements", { tab: "active", selector: "body" });
-    expect(await listeners()).toBe(0);
-    expect((await bridge.call("get_console", { tab: "active" })).events).toMatchObject([
-      { text: 'before {"deep":{"n":1}}' },
-    ]);
-    expect(await bridge.evaluate("active", "navigator.webdriver")).toBe(false);
-    expect(await listeners()).toBeGreaterThan(0);
-    await expect.poll(listeners, { timeout: 60_000, interval: 500 }).toBe(0);
-    expect(await bridge.evaluate("active", "1 + 1")).toBe(2);
   });
 
   test("a worker is captured; another extension's frame pauses the capture, is named, and leaves the page readable", async () => {
@@ -69,25 +54,6 @@ inBrowser("on Chromium", () => {
     await expect.poll(capture(bridge)).toMatchObject({ state: "recording", counts: { gaps: 1 } });
     await bridge.evaluate(tab, "console.log('after')");
     expect((await bridge.events({ type: "console" })).map(({ text }) => text)).toEqual(["in worker", "after"]);
-  });
-
-  test("after the service worker is ended, the link, grants, tab ids and capture come back", {
-    timeout: 120_000,
-  }, async () => {
-    const bridge = await startBridge();
-    const user = await everydayBrowser("chromium");
-    await user.pair(bridge);
-    await user.share(site.url);
-    await user.choose("level", "control");
-    const { tab } = await bridge.call("start_capture", { tab: "active" });
-    await bridge.evaluate(tab, "await (await fetch('/n.txt?1')).text()");
-    await bridge.events();
-    await user.closePopup();
-    await user.popup.endServiceWorker();
-    await expect.poll(capture(bridge), { timeout: 60_000 }).toMatchObject({ state: "recording", counts: { gaps: 1 } });
-    await bridge.evaluate(tab, "await (await fetch('/n.txt?2')).text()");
-    expect((await bridge.requests()).map(({ id, url }) => id + url.at(-1))).toEqual(["r11", "r22"]);
-    expect((await bridge.call("status")).browsers).toMatchObject([{ level: "control", reach: "shared" }]);
   });
 
   test("branded Chrome gets the manual steps", async () => {
@@ -134,11 +100,12 @@ inBrowser("on Chromium", () => {
       "beside Firefox, calls land in their own tab, and `active` follows the focus",
       async () => {
         const windowManager = run("openbox", [], { env: { DISPLAY: display } });
-        atEnd(() => windowManager.child.kill());
+        onTestFinished(() => windowManager.child.kill() && windowManager.ended);
         const bridge = await startBridge();
         const users = {};
         for (const name of ["firefox", "chromium"]) {
           users[name] = await everydayBrowser(name, { display });
+          onTestFinished(users[name].process.stop);
           await users[name].pair(bridge);
           await users[name].choose("level", "control");
           site.routes[`/${name}`] = page("", `in-${name}`);

@@ -2,16 +2,23 @@ import { setTimeout as delay } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { startBridge } from "../harness/bridge.ts";
 import { browserName, inBrowser, launched } from "../harness/browser.ts";
+import { drive } from "../harness/driving.ts";
 import { everydayBrowser } from "../harness/everyday.ts";
+import { picture } from "../harness/picture.ts";
 import { page, startSite } from "../harness/site.ts";
 
-// The two waits here are the input under test: browsers end idle connections and back off from failed ones.
-inBrowser("the link over time", { concurrent: true, timeout: 200_000 }, () => {
-  test("works after 90 s of nothing", async () => {
+// The waits here are the input under test: browsers end idle connections, back off from failed ones, and stop drawing
+// a hidden tab. A test that needs such a wait belongs in this file, where they all wait together.
+inBrowser("over time", { concurrent: true, timeout: 240_000 }, () => {
+  test("after 90 s of nothing the link works, and a hidden tab gives its own picture without coming to the front", async () => {
     const bridge = await launched();
+    const hidden = await drive(bridge, await startSite(), '<body style="background: lime">');
+    const front = await bridge.call("get_tab", { tab: "active" });
     await delay(90_000);
-    expect((await bridge.call("list_tabs")).total).toBe(1);
+    expect((await bridge.call("list_tabs")).total).toBe(2);
     expect(bridge.serving.stdout.match(/connected/g)).toHaveLength(1);
+    expect(picture(await hidden.gets("get_screenshot")).at(10, 10)).toBe("0,255,0");
+    expect((await bridge.call("get_tab", { tab: "active" })).id).toBe(front.id);
   });
 
   test("returns after the bridge was down for 60 s, and two profiles are both listed", async () => {
