@@ -1,6 +1,6 @@
 import { beforeAll, expect, onTestFinished, test } from "vitest";
 import { startBridge } from "../harness/bridge.ts";
-import { inBrowser, launched, pairedUser } from "../harness/browser.ts";
+import { captureAfterDisconnect, inBrowser, launched, pairedUser } from "../harness/browser.ts";
 import { drive } from "../harness/driving.ts";
 import { until } from "../harness/scratch.ts";
 import { page, startSite } from "../harness/site.ts";
@@ -156,9 +156,7 @@ inBrowser("faults", () => {
     await user.inPopup(() => void setTimeout(() => api.runtime.reload()));
     expect(await pending).toMatchObject({ code: "no_browser" });
     await pageGoesOn();
-    // It is paused while the bridge waits for the browser, and stopped if the extension has come back without it.
-    const { pauseReason, stopReason } = await bridge.call("get_capture", { capture: "latest" });
-    expect(stopReason ?? pauseReason).toBe("browser_disconnected");
+    expect(await bridge.call("get_capture", { capture: "latest" })).toMatchObject(captureAfterDisconnect);
     expect(await bridge.events({ type: "gap", match: "link" })).toHaveLength(1);
   });
 });

@@ -1,6 +1,6 @@
 import { beforeAll, beforeEach, expect, test } from "vitest";
 import { operations } from "../../api/contract/operations.ts";
-import { inBrowser, pairedUser } from "../harness/browser.ts";
+import { captureAfterDisconnect, inBrowser, pairedUser } from "../harness/browser.ts";
 import { until } from "../harness/scratch.ts";
 import { page, startSite } from "../harness/site.ts";
 
@@ -220,10 +220,7 @@ inBrowser("grants", () => {
     user.process.child.kill("SIGKILL");
     expect(await pending).toMatchObject({ code: "no_browser" });
     expect(await bridge.refusal("list_tabs")).toMatchObject({ status: 503, code: "no_browser" });
-    expect(await bridge.call("get_capture", { capture: "latest" })).toMatchObject({
-      state: "paused",
-      pauseReason: "browser_disconnected",
-    });
+    expect(await bridge.call("get_capture", { capture: "latest" })).toMatchObject(captureAfterDisconnect);
     expect(await bridge.events({ type: "gap" })).toHaveLength(1);
   });
 });

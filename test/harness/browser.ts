@@ -11,6 +11,12 @@ import { startSite } from "./site.ts";
 export const browserName = inject("browser");
 export const inBrowser = describe.skipIf(!findBrowser(kinds[browserName]));
 
+/** Only Chromium's extension can come back with its captures, so only there does the bridge wait for it. */
+export const captureAfterDisconnect =
+  browserName === "chromium"
+    ? { state: "paused", pauseReason: "browser_disconnected" }
+    : { state: "stopped", stopReason: "browser_disconnected" };
+
 export const launched = (args = [], options = {}) => launchedOn(browserName, args, options);
 
 /**
