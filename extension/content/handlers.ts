@@ -40,7 +40,7 @@ export function sharedHandlers({
 
     find: (target, call) => summarize(matchesOf(target, call), call),
     aim,
-    pointed: hasBeenPointedAt,
+    hasBeenPointedAt,
     beginFill: (input, call) => beginFill(requireElement(input.ref, call), input, call),
     endFill(input, call) {
       const element = elementOf(input.ref, call);

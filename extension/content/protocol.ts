@@ -116,7 +116,7 @@ export interface DrivingCalls {
   showLabel: [{ name: string | null }, object];
   /** Hides the label for at most `ms`, or, with 0, no longer. */
   hideLabel: [{ ms: number }, object];
-  pointed: [object, boolean];
+  hasBeenPointedAt: [object, boolean];
   beginFill: [OnElement<{ value: string }>, "done" | "click" | "insert"];
   /** Gives null if the page has removed the field. */
   endFill: [OnElement<{ value: string; typed: boolean }>, string | undefined | null];

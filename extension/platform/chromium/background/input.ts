@@ -63,7 +63,7 @@ export class DebuggerInput implements Input {
     // After a scroll, the browser goes on sending input to where a frame was until it has drawn the page again.
     for (const until = Date.now() + limits.targetWaitMs; Date.now() < until; await this.call.pause()) {
       await this.mouse("mouseMoved", spot.inTab);
-      if (await spot.doc.ask("pointed", {}, this.call, true)) return;
+      if (await spot.doc.ask("hasBeenPointedAt", {}, this.call, true)) return;
     }
     throw new PillionError(
       "not_interactable",

@@ -28,7 +28,7 @@ export class SyntheticInput implements Input {
         else if ("blockedExit" in notice) this.blockedExit = notice.blockedExit;
       }),
     );
-    await doc.ask("attend", this.plan, this.call, true);
+    await doc.ask("installActionHooks", this.plan, this.call, true);
   }
 
   leavingFor(): undefined {}

@@ -11,7 +11,7 @@ declare module "../../../content/protocol.ts" {
     runInPage: [Program, string];
     /** `source` is the key under which the program has been left. */
     runIsolated: [Program, string];
-    attend: [DialogPlan, object];
+    installActionHooks: [DialogPlan, object];
   }
 }
 
@@ -43,7 +43,7 @@ startContent(() => {
       return transfer;
     },
     handlers: {
-      attend: installActionHooks,
+      installActionHooks,
       ...syntheticInputHandlers({ mousePointerId: 0, notice, beforeKey: extendActionHooks }),
       runInPage,
       runIsolated({ source: key, awaitPromise, maxChars }, call) {
