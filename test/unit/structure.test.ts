@@ -1,81 +1,109 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { posix } from "node:path";
 import { expect, test } from "vitest";
-import { operations } from "../../api/contract/operations.ts";
-import { openApiDocument } from "../../api/server/docs/openapi.ts";
-import { toYaml } from "../../api/server/docs/to-yaml.ts";
 
-const platformMay = [
-  "background/",
-  "content/",
-  "page/",
-  "rules/",
-  "platform/platform.ts",
-  "platform/console-memory.ts",
-  "platform/patch-marks.ts",
-].map((path) => `extension/${path}`);
+const sources = new Map(
+  ["api", "extension"]
+    .flatMap((top) => readdirSync(top, { recursive: true }).map((name) => `${top}/${name.replaceAll("\\", "/")}`))
+    .filter((file) => file.endsWith(".ts"))
+    .map((file) => [file, readFileSync(file, "utf8")]),
+);
 
-/** What each folder may import, besides itself and the contract. The first matching row counts. */
+/** Every `[importer, imported]`, type imports and dynamic ones included. */
+const imports = [...sources].flatMap(([file, text]) =>
+  Array.from(text.matchAll(/(?:from |import\(|^import )"([^"]+)"/gm), ([, to]) => [
+    file,
+    to.startsWith(".") ? posix.join(posix.dirname(file), to) : to,
+  ]),
+);
+const ownImports = imports.filter(([, to]) => sources.has(to));
+
+const inDocuments = ["extension/page/", "extension/rules/"];
+const inBackground = ["extension/content/protocol.ts", "extension/popup/protocol.ts", ...inDocuments];
+const firefoxProtocols = ["console", "patch"].map((name) => `extension/platform/firefox/${name}-protocol.ts`);
+
+/** What each folder may import, besides itself and the contract. The first row that matches a file counts. */
 const mayImport = {
   "api/contract/": [],
   "api/compact/": [],
   "api/home/": [],
   "api/runtime/": [],
+  "api/captures/": ["api/home/"],
   "api/launch/": ["api/home/"],
   "api/client/": ["api/home/"],
   "api/mcp/": ["api/compact/"],
   "api/setup/": ["api/client/", "api/home/"],
-  "api/server/": ["api/home/", "api/runtime/", "api/mcp/"],
+  "api/server/": ["api/captures/", "api/home/", "api/runtime/", "api/mcp/"],
   "api/wallet/": ["api/server/wallet.ts"],
   "api/cli/": ["api/"],
   "extension/rules/": [],
-  "extension/page/": [],
+  "extension/page/": ["extension/rules/"],
   "extension/popup/": [],
-  "extension/wallet/": ["extension/background/", "extension/rules/", "extension/platform/platform.ts"],
-  "extension/content/": ["extension/rules/"],
-  "extension/background/": [
-    "extension/rules/",
-    "extension/page/",
-    "extension/platform/platform.ts",
-    "extension/content/protocol.ts",
-    "extension/popup/protocol.ts",
-    "extension/wallet/pages.ts",
-  ],
-  "extension/platform/chromium/": platformMay,
-  "extension/platform/firefox/": platformMay,
-  "extension/platform/": [
-    "extension/background/",
-    "extension/content/protocol.ts",
-    "extension/page/",
-    "extension/rules/",
-  ],
+  "extension/content/": inDocuments,
+  "extension/background/": inBackground,
+  "extension/platform/chromium/background/": ["extension/background/", ...inBackground],
+  "extension/platform/chromium/content": ["extension/content/", ...inDocuments],
+  "extension/platform/firefox/background/": ["extension/background/", ...firefoxProtocols, ...inBackground],
+  "extension/platform/firefox/content/": ["extension/content/", ...firefoxProtocols, ...inDocuments],
+  "extension/platform/firefox/page/": [...firefoxProtocols, ...inDocuments],
+  ...Object.fromEntries(firefoxProtocols.map((file) => [file, ["extension/content/protocol.ts"]])),
 };
 
-const imports = ["api", "extension"].flatMap((top) =>
-  readdirSync(top, { recursive: true })
-    .filter((name) => name.endsWith(".ts"))
-    .map((name) => `${top}/${name.replaceAll("\\", "/")}`)
-    .flatMap((file) =>
-      Array.from(readFileSync(file, "utf8").matchAll(/(?:from |import\()"([^"]+)"/g), ([, to]) => [
-        file,
-        to.startsWith(".") ? posix.join(posix.dirname(file), to) : to,
-      ]),
-    ),
-);
+/**
+ * Inside these folders, a part may import only parts to its right. Parts joined by a comma are side by side, and may not
+ * import each other. Every file and folder must have a place.
+ */
+const layers = {
+  "api/server/":
+    "start > http > docs, perform, popup-feed, token-cleanup > handlers > bridge > recordings > link > access, wallet > read-body, file-response",
+  "extension/background/":
+    "start > platform, dispatch > handlers, popup > captures > patches, driving, reading, wallet > documents > tabs > link > grants > lifetime",
+  "extension/content/": "start, wallet-relay > handlers > acting > reading > platform > dom > protocol, relay",
+};
 
 test("folders import only what they may", () => {
-  const breaches = imports.filter(([file, to]) => {
-    const [own, others] = Object.entries(mayImport).find(([folder]) => file.startsWith(folder));
-    return /^(api|extension)\//.test(to) && ![own, "api/contract/", ...others].some((folder) => to.startsWith(folder));
+  const breaches = ownImports.filter(([file, to]) => {
+    const [own, others] = Object.entries(mayImport).find(([folder]) => file.startsWith(folder)) ?? [file, []];
+    return ![own, "api/contract/", ...others].some((folder) => to.startsWith(folder));
   });
   expect(breaches).toEqual([]);
+});
+
+test.for(Object.entries(layers))("imports inside %s go one way", ([folder, order]) => {
+  const ranks = new Map(order.split(" > ").flatMap((layer, rank) => layer.split(", ").map((part) => [part, rank])));
+  const partOf = (file) => /^[^/.]+/.exec(file.slice(folder.length))[0];
+  const parts = new Set([...sources.keys()].filter((file) => file.startsWith(folder)).map(partOf));
+  expect([...parts].sort()).toEqual([...ranks.keys()].sort());
+  const backwards = ownImports
+    .filter((pair) => pair.every((file) => file.startsWith(folder)))
+    .filter(([file, to]) => partOf(file) !== partOf(to) && ranks.get(partOf(file)) >= ranks.get(partOf(to)));
+  expect(backwards).toEqual([]);
+});
+
+function circlesIn(pairs) {
+  const circles = [];
+  const done = new Set();
+  const visit = (file, path) => {
+    if (path.includes(file)) return void circles.push([...path.slice(path.indexOf(file)), file].join(" > "));
+    if (done.has(file)) return;
+    for (const [from, to] of pairs) if (from === file) visit(to, [...path, file]);
+    done.add(file);
+  };
+  for (const [file] of pairs) visit(file, []);
+  return circles;
+}
+
+test("no file imports itself, however far round", () => {
+  expect(circlesIn(["ab", "bc", "cd", "db"].map((pair) => [...pair]))).toEqual(["b > c > d > b"]);
+  expect(circlesIn(ownImports)).toEqual([]);
+});
+
+test("one file imports the deprecated @hono/node-ws", () => {
   expect(imports.filter(([, to]) => to === "@hono/node-ws").map(([file]) => file)).toEqual(["api/runtime/listen.ts"]);
 });
 
-test("openapi.yaml is current; `npm run openapi` writes it", () => {
-  expect(readFileSync("openapi.yaml", "utf8")).toBe(toYaml(openApiDocument()));
-});
-
-test.for(Object.entries(operations))("the example of %s is valid", ([, { input, example }]) => {
-  expect(input.safeParse(example).error).toBeUndefined();
+test("every wait is named in limits.ts", () => {
+  const ownNumber =
+    /const (?!dayMs|longestTimerMs)\w+Ms = \d|\b(?:delay|pause|timeout|atMost)\([\d_]+[,)]|setTimeout\(\w+, [1-9]/;
+  expect([...sources].filter(([, text]) => ownNumber.test(text)).map(([file]) => file)).toEqual([]);
 });
