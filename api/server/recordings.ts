@@ -2,7 +2,7 @@ import type { Capture } from "../captures/capture.ts";
 import type { CaptureStore } from "../captures/store.ts";
 import { messageOf } from "../contract/errors.ts";
 import { limits, waits } from "../contract/limits.ts";
-import type { Recollection } from "../contract/link/messages.ts";
+import type { Recollection } from "../contract/link/calls.ts";
 import type { StopReason } from "../contract/operations/captures.ts";
 import type { Input, Output } from "../contract/operations.ts";
 import { type Caller, checkScope } from "./access/callers.ts";

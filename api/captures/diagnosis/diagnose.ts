@@ -1,4 +1,4 @@
-import type { Recollection } from "../../contract/link/messages.ts";
+import type { Recollection } from "../../contract/link/calls.ts";
 import type { Diagnosis } from "../../contract/operations/diagnosis.ts";
 import type { Capture } from "../capture.ts";
 import { indexOf } from "../indexes.ts";

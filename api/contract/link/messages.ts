@@ -7,8 +7,6 @@ import { pauseReason, stopReason } from "../operations/captures.ts";
 import type { CallName } from "./calls.ts";
 import { type FromWallet, toWallet } from "./wallet.ts";
 
-export type { Recollection } from "./calls.ts";
-
 const hex256 = z.string().regex(/^[0-9a-f]{64}$/);
 const failure = z.object({
   code: z.enum(Object.keys(errorCodes) as ErrorCode[]),

@@ -1,1 +1,0 @@
-export { toYaml } from "./openapi.ts";
