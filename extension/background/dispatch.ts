@@ -2,9 +2,8 @@ import { PillionError, toFailure } from "../../api/contract/errors.ts";
 import type { CallName } from "../../api/contract/link/calls.ts";
 import { needsOf } from "../../api/contract/link/calls.ts";
 import type { Agent, FromBrowser, Place } from "../../api/contract/link/messages.ts";
-
+import { redact } from "../../api/contract/redaction/redact.ts";
 import { siteOf } from "../rules/reach.ts";
-import { redact } from "../rules/redact.ts";
 import type { Documents } from "./documents/documents.ts";
 import type { DriverLabel } from "./driving/driver-label.ts";
 import type { Grants } from "./grants/grants.ts";

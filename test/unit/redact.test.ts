@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { redact, redactBody, redactHeader } from "../../extension/rules/redact.ts";
+import { redact, redactBody, redactHeader } from "../../api/contract/redaction/by-name.ts";
 
 test.for([
   [

@@ -3,8 +3,9 @@ import type { Cause, Event, StoredBody } from "../../../api/contract/events.ts";
 import { limits } from "../../../api/contract/limits.ts";
 import type { CaptureOrder } from "../../../api/contract/link/calls.ts";
 import { clipWithTotal } from "../../../api/contract/paging.ts";
+import { redactNamed } from "../../../api/contract/redaction/by-name.ts";
+import { redactBody } from "../../../api/contract/redaction/redact.ts";
 import { fromByteString, utf8Bytes } from "../../rules/bytes.ts";
-import { redactBody, redactNamed } from "../../rules/redact.ts";
 import { serverEventReader } from "../../rules/server-events.ts";
 import type { ExchangeSink, SeenBody, SeenRequest, SeenResponse } from "./platform.ts";
 
@@ -108,7 +109,7 @@ export class Exchange implements ExchangeSink {
       bytes = utf8Bytes(new TextDecoder(charsetOf(contentType)).decode(fromByteString(bytes)));
       contentType = `${mimeTypeOf(contentType)}; charset=utf-8`;
     }
-    const clean = this.outlet.order.secrets ? bytes : redactBody(bytes, contentType);
+    const clean = this.outlet.order.secrets ? bytes : redactBody(bytes, contentType).text;
     return { body: { contentType, size, truncated }, data: btoa(clean) };
   }
 }

@@ -3,10 +3,10 @@ import { limits, waits } from "../../../api/contract/limits.ts";
 import type { CaptureOrder } from "../../../api/contract/link/calls.ts";
 import type { PauseReason, StopReason } from "../../../api/contract/operations/captures.ts";
 import { clipWithTotal } from "../../../api/contract/paging.ts";
+import { redactNamed } from "../../../api/contract/redaction/by-name.ts";
+import { redact, redactValue } from "../../../api/contract/redaction/redact.ts";
 import type { SocketFrame } from "../../content/protocol.ts";
 import type { Places } from "../../rules/reach.ts";
-import { redact, redactNamed } from "../../rules/redact.ts";
-import { redactEvent } from "../../rules/redact-event.ts";
 import type { OpenDocument } from "../documents/document-port.ts";
 import type { Documents } from "../documents/documents.ts";
 import type { Grants } from "../grants/grants.ts";
@@ -184,7 +184,7 @@ export class Recorder implements TabSink {
   }
 
   private emit(event: Event, data?: string): void {
-    if (!this.stopped) this.outbox.add(this.order.secrets ? event : redactEvent(event), data);
+    if (!this.stopped) this.outbox.add(this.order.secrets ? event : redactValue(event), data);
   }
 
   private navigated({ tabId, frameId, url, timeStamp: time }: Navigation, sameDocument: boolean): void {

@@ -1,6 +1,6 @@
 import { type Failure, toFailure } from "../../../api/contract/errors.ts";
 import type { Omissions } from "../../../api/contract/operations/reading.ts";
-import { redact } from "../../rules/redact.ts";
+import { redact } from "../../../api/contract/redaction/redact.ts";
 import type { Call } from "../lifetime/call.ts";
 import { framesOf } from "../tabs/frames.ts";
 import type { Address, DocumentParts } from "./documents.ts";

@@ -1,5 +1,5 @@
 import type { Effects } from "../../../api/contract/operations/actions.ts";
-import { redact } from "../../rules/redact.ts";
+import { redact } from "../../../api/contract/redaction/redact.ts";
 import type { OpenDocument } from "../documents/document-port.ts";
 import type { DocumentParts } from "../documents/documents.ts";
 import { patience } from "../documents/documents.ts";

@@ -1,4 +1,4 @@
-import { redact } from "../../rules/redact.ts";
+import { redact } from "../../../api/contract/redaction/redact.ts";
 import type { Recorders } from "../captures/recorders.ts";
 import type { Tabs } from "../tabs/tabs.ts";
 import type { Handlers } from "./handler.ts";

@@ -1,8 +1,8 @@
 import { messageOf } from "../../../api/contract/errors.ts";
 import type { Event } from "../../../api/contract/events.ts";
 import { limits } from "../../../api/contract/limits.ts";
+import { redactValue } from "../../../api/contract/redaction/redact.ts";
 import type { PastFailure } from "../../content/protocol.ts";
-import { redactEvent } from "../../rules/redact-event.ts";
 import type { CapturesPlatform } from "../captures/platform.ts";
 import type { Recorders } from "../captures/recorders.ts";
 import type { DocumentParts } from "../documents/documents.ts";
@@ -63,7 +63,9 @@ export const diagnosisHandlers = (parts: Parts): Handlers<"recall" | "await_quie
       "A diagnosis with reload sees more.",
     ];
     return {
-      events: [...[...byUrl.values()].flatMap(eventsOf), ...errors.map(({ event }) => event)].map(redactEvent),
+      events: [...[...byUrl.values()].flatMap(eventsOf), ...errors.map(({ event }) => event)].map((event) =>
+        redactValue(event),
+      ),
       coverage: coverage.filter(Boolean).join(" "),
     };
   },

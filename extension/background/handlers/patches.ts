@@ -2,8 +2,8 @@ import { PillionError } from "../../../api/contract/errors.ts";
 import { randomId } from "../../../api/contract/link/proof.ts";
 import type { PatchInfo } from "../../../api/contract/operations/patches.ts";
 import { clip } from "../../../api/contract/paging.ts";
+import { redact, redactHeader } from "../../../api/contract/redaction/redact.ts";
 import { isBlocked, isBridge } from "../../rules/reach.ts";
-import { redact, redactHeader } from "../../rules/redact.ts";
 import type { Grants } from "../grants/grants.ts";
 import type { Patches } from "../patches/patches.ts";
 import type { Patch, PatchesPlatform } from "../patches/platform.ts";
@@ -25,8 +25,8 @@ function describe({ id, tabId, rule, hits, missed, notes }: Patch, { tabs, platf
   return {
     ...{ id, tab: tabs.idOf(tabId), ...rule, hits, missed: missed || undefined },
     redirectUrl: rule.redirectUrl && redact(rule.redirectUrl),
-    headers: rule.headers?.map(redactHeader),
-    requestHeaders: rule.requestHeaders?.map(redactHeader),
+    headers: rule.headers?.map((line) => redactHeader(line)),
+    requestHeaders: rule.requestHeaders?.map((line) => redactHeader(line)),
     body: shown(rule.body),
     requestBody: shown(rule.requestBody),
     bodiesCut: [rule.body, rule.requestBody].some((body) => (body?.length ?? 0) > shownChars) || undefined,

@@ -1,8 +1,7 @@
 import { PillionError } from "../../../api/contract/errors.ts";
 import { brief, eventFilter } from "../../../api/contract/event-filter.ts";
 import { pageOf, shorten } from "../../../api/contract/paging.ts";
-import { redact } from "../../rules/redact.ts";
-import { redactPageEvent } from "../../rules/redact-event.ts";
+import { redact, redactValue } from "../../../api/contract/redaction/redact.ts";
 import type { CapturesPlatform } from "../captures/platform.ts";
 import { DocumentGone } from "../documents/document-port.ts";
 import type { DocumentParts } from "../documents/documents.ts";
@@ -58,7 +57,7 @@ export const readingHandlers = (parts: Parts): Handlers<"get_text" | "get_elemen
         .catch((error) => Promise.reject(doc.isAlive ? error : new DocumentGone()));
     });
     const inReach = lines.filter(({ places }) => grants.reaches(tabId, places));
-    const events = inReach.map(({ event }) => redactPageEvent(event)).filter(eventFilter({ level, match }));
+    const events = inReach.map(({ event }) => redactValue(event)).filter(eventFilter({ level, match }));
     const end = Math.max(0, events.length - offset);
     const withheld = lines.length - inReach.length;
     return {

@@ -1,7 +1,7 @@
 import { PillionError } from "../../../api/contract/errors.ts";
 import { waits } from "../../../api/contract/limits.ts";
+import { redact } from "../../../api/contract/redaction/redact.ts";
 import { isBlocked, placeRefusal } from "../../rules/reach.ts";
-import { redact } from "../../rules/redact.ts";
 import type { Grants } from "../grants/grants.ts";
 import { hookCount } from "../lifetime/signal.ts";
 import { framesOf } from "../tabs/frames.ts";

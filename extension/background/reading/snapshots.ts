@@ -1,7 +1,7 @@
 import { toFailure } from "../../../api/contract/errors.ts";
 import type { Omissions } from "../../../api/contract/operations/reading.ts";
+import { redact } from "../../../api/contract/redaction/redact.ts";
 import type { Point } from "../../content/protocol.ts";
-import { redact } from "../../rules/redact.ts";
 import type { DocumentParts } from "../documents/documents.ts";
 import { pairFrames } from "../documents/locate.ts";
 import type { Call } from "../lifetime/call.ts";

@@ -1,5 +1,5 @@
 import { PillionError } from "../../../api/contract/errors.ts";
-import { isSecretName } from "../../rules/secret-names.ts";
+import { isSecretName } from "../../../api/contract/redaction/secret-names.ts";
 
 const oncePasswords = new WeakSet<Element>();
 /** The latest of those, since a page may unmask one by putting another field in its place. */

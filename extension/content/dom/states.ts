@@ -1,5 +1,5 @@
 import { shorten } from "../../../api/contract/paging.ts";
-import { REDACTED } from "../../rules/redact.ts";
+import { REDACTED } from "../../../api/contract/redaction/redact.ts";
 import { holdsSecret } from "./passwords.ts";
 import { isEditingHost } from "./roles.ts";
 

@@ -1,7 +1,7 @@
 import type { ElementInfo } from "../../../api/contract/operations/reading.ts";
 import { clip } from "../../../api/contract/paging.ts";
-import { REDACTED, redact } from "../../rules/redact.ts";
-import { isSecretName } from "../../rules/secret-names.ts";
+import { REDACTED, redact, redactBody } from "../../../api/contract/redaction/redact.ts";
+import { isSecretName } from "../../../api/contract/redaction/secret-names.ts";
 import { holdsSecret } from "../dom/passwords.ts";
 import { allRoots, queryAll } from "../dom/shadow.ts";
 import type { ContentCalls, ElementQuery } from "../protocol.ts";
@@ -37,7 +37,7 @@ export function describeElements({
       attributes: Object.fromEntries(Array.from(copy.attributes, attribute)),
       text: cut(textOf(element)),
       ...fieldState(element, cut),
-      html: cut(redact(copy.outerHTML, "source")),
+      html: cut(redactBody(copy.outerHTML, "text/html").text),
       box: { x: Math.round(x), y: Math.round(y), width: Math.round(width), height: Math.round(height) },
       visible: width > 0 && height > 0 && element.checkVisibility({ visibilityProperty: true, opacityProperty: true }),
       styles:

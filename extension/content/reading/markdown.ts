@@ -1,4 +1,4 @@
-import { redact } from "../../rules/redact.ts";
+import { redact } from "../../../api/contract/redaction/redact.ts";
 import { isOurs, queryAll, renderedChildren } from "../dom/shadow.ts";
 
 const furniture =

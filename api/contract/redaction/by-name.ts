@@ -1,4 +1,4 @@
-import { mimeTypeOf } from "../../api/contract/content-type.ts";
+import { mimeTypeOf } from "../content-type.ts";
 import { isSecretName, isSecretParameter, secretStems } from "./secret-names.ts";
 
 // Every pattern here takes linear time, because pages choose the text. They name only ASCII, so a body can be
