@@ -15,6 +15,8 @@ export interface Allowed {
 /** One running bridge, as its routes and handlers see it. */
 export interface Bridge extends Allowed {
   token: string;
+  /** Names this run of the bridge. */
+  session: string;
   /** `host:port`, as an extension dials it. */
   address: string;
   wallet: Wallet | undefined;

@@ -28,7 +28,8 @@ export function feedPopups({ browsers, callers, activity, announce }: Bridge): v
       } catch (error) {
         announce(messageOf(error));
       }
-    } else if (message.open) watching.add(browser);
+    } else if (message.type !== "popup") return;
+    else if (message.open) watching.add(browser);
     else watching.delete(browser);
     tell();
   });

@@ -2,7 +2,7 @@ import { Hono } from "hono";
 import { CaptureStore } from "../captures/store.ts";
 import { messageOf, PillionError } from "../contract/errors.ts";
 import { limits } from "../contract/limits.ts";
-import { randomSecret } from "../contract/link/proof.ts";
+import { randomId, randomSecret } from "../contract/link/proof.ts";
 import {
   type BridgeFile,
   isGone,
@@ -81,13 +81,14 @@ export async function startBridge({
     stopping = true;
     await recordings.stopAll();
     await Promise.allSettled(bridge.beforeStop.map((end) => end()));
-    for (const browser of browsers.all()) browser.leave("lost");
+    for (const browser of browsers.all()) browser.sayGoodbye();
     await server.close();
     removeBridgeFile(home);
     finish();
   };
 
   const parts = {
+    session: randomId(12),
     callers,
     activity: new Activity(),
     pairings,

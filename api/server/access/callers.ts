@@ -15,6 +15,7 @@ export interface Caller extends Agent {
 }
 
 const digest = (text: string): Buffer => createHash("sha256").update(text).digest();
+const hasExpired = ({ expiresAt }: TokenInfo): boolean => Date.parse(expiresAt ?? "") <= Date.now();
 const longestTimerMs = 2 ** 31 - 1;
 
 export function tokenEnded(): PillionError {
@@ -56,7 +57,7 @@ export class Callers extends EventEmitter<{ changed: []; ended: [Agent] }> {
       return { id: "session", name: "An agent", scope: "session", ended: this.endingOf({ id: "session", name: "" }) };
     }
     const named = token ? this.file.find(token) : undefined;
-    if (named?.expiresAt && Date.parse(named.expiresAt) <= Date.now()) throw tokenEnded();
+    if (named && hasExpired(named)) throw tokenEnded();
     if (named) return { id: named.id, name: named.name, scope: named.scope, ended: this.endingOf(named) };
     // Whoever was given a named token is not told where the session's is.
     if (token && isNamedToken(token)) throw tokenEnded();
@@ -69,6 +70,10 @@ export class Callers extends EventEmitter<{ changed: []; ended: [Agent] }> {
 
   all(): TokenInfo[] {
     return this.file.all();
+  }
+
+  goodIds(): string[] {
+    return ["session", ...this.all().flatMap((token) => (hasExpired(token) ? [] : token.id))];
   }
 
   create(name: string, scope: Level, expiresInDays: number | undefined): TokenInfo & { token: string } {

@@ -21,7 +21,7 @@ export interface Channel {
 }
 
 export type CaptureNews = Extract<FromBrowser, { capture: string }>;
-export type FromUser = Extract<FromBrowser, { type: "popup" | "revoke_token" }>;
+export type FromUser = Extract<FromBrowser, { type: "popup" | "revoke_token" | "grant" | "blocked" }>;
 export type Departure = "switched_off" | "unpaired" | "lost";
 
 export const connectHint: string =
@@ -48,6 +48,8 @@ export class Browser {
   readonly pairing: string;
   readonly name: string;
   focusedAt: number;
+  /** As it was when the browser connected. */
+  readonly blocked: string[];
   private departure: Departure | undefined;
   /** The letter that its refs start with. */
   private readonly refs: string;
@@ -72,6 +74,7 @@ export class Browser {
     this.name = about.name;
     this.refs = about.refs;
     this.focusedAt = about.focusedAt;
+    this.blocked = about.blocked ?? [];
   }
 
   call<Name extends CallName>(name: Name, input: CallInput<Name>, caller?: OnBehalfOf): Promise<CallOutput<Name>> {
@@ -118,9 +121,18 @@ export class Browser {
     else if (message.type === "focused") this.focusedAt = message.at;
     else if (message.type === "ping") this.send({ type: "pong" });
     else if (message.type === "bye") this.leave(message.reason);
-    else if (message.type === "popup" || message.type === "revoke_token") this.tell.user(message);
     else if (message.type === "wallet") this.tell.wallet(message.message);
-    else this.tell.news(message);
+    else if ("capture" in message) this.tell.news(message);
+    else this.tell.user(message);
+  }
+
+  tellTokens(ids: string[]): void {
+    this.send({ type: "tokens", ids });
+  }
+
+  sayGoodbye(): void {
+    this.send({ type: "goodbye" });
+    this.leave("lost");
   }
 
   tellOfOtherBrowsers(others: boolean): void {

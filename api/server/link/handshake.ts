@@ -7,6 +7,8 @@ import type { Pairing, Pairings } from "./pairings.ts";
 /** What the handshake needs of the bridge. */
 export interface HandshakeParts {
   token: string;
+  session: string;
+  callers: { goodIds(): string[] };
   /** `host:port`, as an extension dials it. */
   address: string;
   allowHosts: string[];
@@ -52,7 +54,13 @@ export async function shakeHands(peer: UnprovenPeer, bridge: HandshakeParts): Pr
   if (!(await proofs.verify("browser", answer.proof)) || claimedSecret() !== secret) return refuse("bad_proof");
 
   let pairing = pairings.find(claim.pairing);
-  const welcome: Welcome = { token: bridge.token, hosts: bridge.allowHosts, walletOrigins: bridge.walletOrigins };
+  const welcome: Welcome = {
+    token: bridge.token,
+    session: bridge.session,
+    tokens: bridge.callers.goodIds(),
+    hosts: bridge.allowHosts,
+    walletOrigins: bridge.walletOrigins,
+  };
   if (claim.secret !== "pairing") {
     if (!peer.local) return refuse("not_local");
     try {
