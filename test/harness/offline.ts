@@ -12,10 +12,23 @@ const lightStart = process.env.VITEST
   ? "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,WebUIReloadButton,PreloadTopChromeWebUI"
   : "";
 
+// A third of Firefox's work in a test goes on its own interface, and on a new process for each tab.
+const lightPrefs = process.env.VITEST && {
+  "browser.ml.enable": false,
+  "browser.newtab.preload": false,
+  "browser.pagethumbnails.capturing_disabled": true,
+  "browser.sessionstore.max_tabs_undo": 0,
+  "browser.translations.enable": false,
+  "dom.ipc.processPrelaunch.enabled": false,
+  "dom.ipc.processReuse.unusedGraceMs": 60_000,
+  "places.history.enabled": false,
+  "reader.parse-on-load.enabled": false,
+};
+
 /** Writes a program that starts the real browser with no name lookups, so that a test reaches only its own servers. */
 export function offlineBrowser(name, { version = undefined, prefs = {}, display = "", trusted = undefined } = {}) {
   const real = shellWord(findBrowser(kinds[name]));
-  const userPrefs = Object.entries({ "network.dns.disabled": true, ...prefs }).map(
+  const userPrefs = Object.entries({ "network.dns.disabled": true, ...lightPrefs, ...prefs }).map(
     ([pref, value]) => `user_pref(${JSON.stringify(pref)}, ${JSON.stringify(value)});`,
   );
   // One site's self-signed certificate, accepted as a user would accept it.
