@@ -79,6 +79,12 @@ paths:
                         active:
                           type: boolean
                           description: This is the tab that `active` names.
+                        level:
+                          type: string
+                          enum:
+                            - read
+                            - control
+                          description: What the caller may do in it now.
                         pinned:
                           type: boolean
                         sleeping:
@@ -89,6 +95,7 @@ paths:
                         - url
                         - title
                         - active
+                        - level
                         - pinned
                         - sleeping
                   total:
@@ -192,6 +199,12 @@ paths:
                   active:
                     type: boolean
                     description: This is the tab that `active` names.
+                  level:
+                    type: string
+                    enum:
+                      - read
+                      - control
+                    description: What the caller may do in it now.
                   pinned:
                     type: boolean
                   sleeping:
@@ -202,6 +215,7 @@ paths:
                   - url
                   - title
                   - active
+                  - level
                   - pinned
                   - sleeping
         4XX:
@@ -263,6 +277,12 @@ paths:
                   active:
                     type: boolean
                     description: This is the tab that `active` names.
+                  level:
+                    type: string
+                    enum:
+                      - read
+                      - control
+                    description: What the caller may do in it now.
                   pinned:
                     type: boolean
                   sleeping:
@@ -273,6 +293,7 @@ paths:
                   - url
                   - title
                   - active
+                  - level
                   - pinned
                   - sleeping
         4XX:
@@ -353,6 +374,12 @@ paths:
                   active:
                     type: boolean
                     description: This is the tab that `active` names.
+                  level:
+                    type: string
+                    enum:
+                      - read
+                      - control
+                    description: What the caller may do in it now.
                   pinned:
                     type: boolean
                   sleeping:
@@ -367,6 +394,7 @@ paths:
                   - url
                   - title
                   - active
+                  - level
                   - pinned
                   - sleeping
                   - width
@@ -6441,6 +6469,12 @@ paths:
                       active:
                         type: boolean
                         description: This is the tab that `active` names.
+                      level:
+                        type: string
+                        enum:
+                          - read
+                          - control
+                        description: What the caller may do in it now.
                       pinned:
                         type: boolean
                       sleeping:
@@ -6451,6 +6485,7 @@ paths:
                       - url
                       - title
                       - active
+                      - level
                       - pinned
                       - sleeping
                     description: The tab that the user shared.
@@ -6765,6 +6800,7 @@ paths:
                           enum:
                             - read
                             - control
+                          description: The highest level that anything has. Each tab gives its own.
                         reach:
                           type: string
                           enum:

@@ -4,9 +4,16 @@ import { omitted, silent } from "./omissions.ts";
 import { counted, lines, oneRow, words } from "./words.ts";
 import type { Writers } from "./writers.ts";
 
-export function tabLine({ id, active, sleeping, url, title }: TabInfo): string {
+export function tabLine({ id, active, sleeping, level, url, title }: TabInfo): string {
   return oneRow(
-    words(id, active && "(active)", sleeping && "(sleeping)", shortUrl(url), title && JSON.stringify(title)),
+    words(
+      id,
+      active && "(active)",
+      sleeping && "(sleeping)",
+      level === "read" && "(read-only)",
+      shortUrl(url),
+      title && JSON.stringify(title),
+    ),
   );
 }
 

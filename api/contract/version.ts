@@ -3,4 +3,4 @@ import { version as packageVersion } from "../../package.json";
 export const version: string = packageVersion;
 
 /** Raised whenever a bridge and an extension of different releases could misunderstand each other. */
-export const linkVersion: number = 1;
+export const linkVersion: number = 2;

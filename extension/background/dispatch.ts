@@ -3,7 +3,8 @@ import type { CallName } from "../../api/contract/link/calls.ts";
 import { needsOf } from "../../api/contract/link/calls.ts";
 import type { Agent, FromBrowser, Place } from "../../api/contract/link/messages.ts";
 import { redact } from "../../api/contract/redaction/redact.ts";
-import { siteOf } from "../rules/reach.ts";
+import { readOnly } from "../rules/levels.ts";
+import { askHint, siteOf } from "../rules/reach.ts";
 import type { Documents } from "./documents/documents.ts";
 import type { DriverLabel } from "./driving/driver-label.ts";
 import type { Grants } from "./grants/grants.ts";
@@ -26,28 +27,29 @@ interface Parts {
 
 /** Runs the bridge's calls. The level is checked here, for all of them. */
 export class Dispatcher {
-  private readonly running = new Map<Call, { id: number; controls: boolean }>();
+  private readonly running = new Map<Call, { id: number }>();
 
   constructor(
     private readonly parts: Parts,
     private readonly handlers: Handlers<CallName>,
   ) {
-    const { link, wallet } = parts;
+    const { link, wallet, grants } = parts;
     // A page that a call loads must get the wallet, so calls wait until that is registered.
     link.called.on(
       ({ id, name, input, agent }, reply) =>
-        void wallet
-          .ready()
+        void Promise.all([wallet.ready(), grants.settled])
           .then(() => this.answer(id, name, input as never, agent))
           .then(reply),
     );
     link.cancelled.on((id) => this.cancel(id));
     link.dropped.on(() => this.abortAll());
-    parts.grants.changed.on(() => {
-      try {
-        parts.grants.checkControl();
-      } catch (error) {
-        for (const [call, { controls }] of this.running) if (controls) call.abort(error as PillionError);
+    grants.changed.on((byTab) => {
+      for (const call of this.running.keys()) {
+        try {
+          if (call.tabId !== byTab) for (const places of call.admitted) grants.admit(call, call.tabId, places);
+        } catch (error) {
+          call.abort(error as PillionError);
+        }
       }
     });
   }
@@ -68,9 +70,12 @@ export class Dispatcher {
         );
       }
       const { controls, drives } = needsOf(name, input);
-      if (controls) this.parts.grants.checkControl();
-      this.running.set(call, { id, controls });
+      if (controls) call.needs = "control";
+      this.running.set(call, { id });
       if (input.tab !== undefined) await this.enterTab(input.tab, drives, call);
+      else if (controls && name !== "open_tab" && !this.parts.grants.mayControl(null, call.agent.id))
+        throw readOnly("The user has granted reading only", askHint("control"));
+      if (name === "record") this.parts.grants.drivers.note(call);
       const value = await call.within<unknown>(this.handlers[name](input as never, call));
       return { type: "result", id, value, place: this.placeOf(call) };
     } catch (thrown) {
@@ -96,18 +101,24 @@ export class Dispatcher {
       if (running.id === id) call.abort(new PillionError("unauthorized", "The call's token has ended.", ""));
   }
 
-  /** Settles which tab `active` means, and says in that tab who is driving it. */
+  /** Settles which tab `active` means, checks the level there, and says in that tab who is driving it. */
   private async enterTab(named: string, drives: boolean, call: Call): Promise<void> {
-    const { tabs, label, grants } = this.parts;
-    const tabId = await tabs.resolve(named);
+    const { tabs, label, grants, documents } = this.parts;
+    const tabId = await tabs.resolve(named, call.agent.id);
     call.tabId = tabId;
     call.place = { tab: tabs.idOf(tabId) };
-    if (drives && grants.covers(tabId)) void label.mark(call);
+    // An open document saves asking the browser where the tab is.
+    const url = documents.lastPlaceOf(tabId);
+    if (url === undefined) await tabs.get(tabId, call);
+    else grants.admit(call, tabId, [url]);
+    if (!drives) return;
+    grants.drivers.note(call);
+    void label.mark(call);
   }
 
-  private placeOf({ place, tabId }: Call): Place | undefined {
+  private placeOf({ place, tabId, agent }: Call): Place | undefined {
     const url = place && this.parts.documents.lastPlaceOf(tabId);
-    const site = url && siteOf(url)?.origin;
+    const site = url && this.parts.grants.reaches(tabId, [url], agent.id) && siteOf(url)?.origin;
     return site ? { ...place, site } : place;
   }
 

@@ -1,3 +1,5 @@
+import type { Level } from "../../api/contract/fields.ts";
+
 export function byId<E extends HTMLElement = HTMLInputElement>(id: string): E {
   return document.getElementById(id) as E;
 }
@@ -11,37 +13,48 @@ export function show(id: string, visible: boolean): void {
   byId(id).hidden = !visible;
 }
 
+/** Shows a paragraph only while it has something to say. */
+export function say(id: string, text: string): void {
+  setText(id, text);
+  show(id, text !== "");
+}
+
 export interface Row {
+  /** What the row's controls act on. */
+  key: string;
   name: string;
   detail?: string | undefined;
   /** Someone else's words. */
   quote?: string;
-  buttons: { label: string; press(): void }[];
-  /** What the buttons act on, where the words do not tell two rows apart. */
-  key?: string | number;
+  level?: { value: Level; choose(level: Level): void };
+  buttons?: { label: string; press(): void }[];
 }
 
-const drawn = new Map<string, string>();
-
-/** Redraws a list only when it has changed, and keeps the keyboard's place in it. */
+/** Redraws only the rows that have changed. The keyboard stays on its control, and never passes to another row's. */
 export function setRows(id: string, rows: Row[]): void {
-  const content = JSON.stringify(rows);
-  if (drawn.get(id) === content) return;
-  drawn.set(id, content);
-  const list = byId(id);
-  const buttons = (): HTMLElement[] => [...list.querySelectorAll("button")];
-  const focused = buttons().indexOf(document.activeElement as HTMLElement);
-  list.replaceChildren(...rows.map(drawRow));
-  if (focused < 0) return;
-  (
-    buttons()[focused] ??
-    buttons().at(-1) ??
-    list.closest("details")?.querySelector("summary") ??
-    byId("switch")
-  ).focus();
+  const list = byId<HTMLElement>(id);
+  const focused = list.contains(document.activeElement) ? (document.activeElement as HTMLElement) : undefined;
+  const old = new Map([...list.querySelectorAll("li")].map((item) => [item.dataset.content, item]));
+  const items = rows.map((row) => {
+    const item = old.get(JSON.stringify(row)) ?? drawRow(id, row);
+    old.delete(item.dataset.content);
+    // A choice that was refused goes back.
+    if (row.level) Object.assign(item.querySelector("select") ?? {}, { value: row.level.value });
+    return item;
+  });
+  for (const item of [...list.children]) if (!items.includes(item as HTMLLIElement)) item.remove();
+  for (const [index, item] of items.entries())
+    if (list.children[index] !== item) list.insertBefore(item, list.children[index] ?? null);
+  if (!focused || document.activeElement === focused) return;
+  const controls = [...list.querySelectorAll<HTMLElement>("[data-key]")];
+  const same = controls.find(({ dataset }) => dataset.key === focused.dataset.key);
+  list.tabIndex = -1;
+  const fallback = rows.length > 0 ? list : (list.closest("details")?.querySelector("summary") ?? byId("summary"));
+  (same ?? fallback).focus({ preventScroll: true });
 }
 
-function drawRow({ name, detail, quote, buttons }: Row): HTMLElement {
+function drawRow(listId: string, row: Row): HTMLLIElement {
+  const { key, name, detail, quote, level, buttons = [] } = row;
   const make = <Tag extends keyof HTMLElementTagNameMap>(
     tag: Tag,
     properties: Partial<HTMLElementTagNameMap[Tag]> = {},
@@ -50,12 +63,20 @@ function drawRow({ name, detail, quote, buttons }: Row): HTMLElement {
   words.append(make("b", { textContent: name, title: name }));
   if (detail) words.append(make("small", { textContent: detail }));
   if (quote) words.append(make("q", { textContent: quote }));
-  const row = make("li");
-  row.append(
-    words,
-    ...buttons.map(({ label, press }) =>
-      make("button", { textContent: label, ariaLabel: `${label}: ${name}`, onclick: press }),
-    ),
-  );
-  return row;
+  const item = make("li");
+  item.dataset.content = JSON.stringify(row);
+  item.append(words);
+  const add = (control: HTMLElement, label: string): void => {
+    control.ariaLabel = `${label}: ${name}`;
+    control.dataset.key = `${listId} ${key} ${label}`;
+    item.append(control);
+  };
+  if (level) {
+    const select = document.createElement("select");
+    select.onchange = () => level.choose(select.value as Level);
+    select.append(new Option("Read", "read"), new Option("Control", "control"));
+    add(select, "Level");
+  }
+  for (const { label, press } of buttons) add(make("button", { textContent: label, onclick: press }), label);
+  return item;
 }

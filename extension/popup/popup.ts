@@ -1,5 +1,7 @@
+import type { Level } from "../../api/contract/fields.ts";
 import { curlLine } from "../../api/contract/terminal-text.ts";
 import { byId, setText, show } from "./dom.ts";
+import { guardPresses, noteMoves } from "./press-guard.ts";
 import type { Command, FromPopup, PopupState, ToPopup } from "./protocol.ts";
 import { bridgeUrl, render } from "./render.ts";
 
@@ -13,7 +15,8 @@ function connect(): chrome.runtime.Port {
   connection.onMessage.addListener(({ state: next, done, error }: ToPopup) => {
     const viewBefore = state && viewOf(state);
     state = next;
-    render(next, send);
+    if (viewBefore) noteMoves(() => render(next, send));
+    else render(next, send);
     if (viewOf(next) !== viewBefore) focusView(next);
     if (done === undefined) return;
     showError(error);
@@ -43,6 +46,8 @@ function showError(error: string | undefined): void {
 
 const viewOf = ({ needsPairing, asking }: PopupState): string =>
   needsPairing ? "pair-token" : asking ? "share-read" : "switch";
+
+guardPresses(() => showError("That had only just appeared or moved, so nothing was done. Check it and press again."));
 
 function focusView(now: PopupState): void {
   const first = byId(viewOf(now));
@@ -77,16 +82,20 @@ onSubmit(
   "pair-token",
 );
 onSubmit("port-form", () => ({ do: "port", port: Number(byId("port").value) }));
-onSubmit("allow", () => ({ do: "allow", site: byId("allow-site").value }), "allow-site");
+onSubmit(
+  "allow",
+  () => ({ do: "allow", site: byId("allow-site").value, level: byId("allow-level").value as Level }),
+  "allow-site",
+);
 onSubmit("block", () => ({ do: "block", site: byId("block-site").value }), "block-site");
 onCopy("copy-token", ({ token = "" }) => token);
 onCopy("copy-curl", (now) => curlLine(bridgeUrl(now), now.token ?? ""));
 for (const id of ["unpair", "decline", "dismiss"] as const) byId(id).onclick = () => send({ do: id });
 byId("switch").onchange = () => send({ do: "switch", on: byId("switch").checked });
-for (const setting of ["level", "reach"]) {
-  byId(setting).onchange = ({ target }) =>
-    send({ do: setting, [setting]: (target as HTMLInputElement).value } as Command);
-}
+byId("all").onchange = ({ target }) => {
+  const { value } = target as HTMLInputElement;
+  void send({ do: "all", level: value === "off" ? null : (value as Level) });
+};
 byId("show-token").onclick = () => {
   const showing = byId("token").type === "password";
   byId("token").type = showing ? "text" : "password";

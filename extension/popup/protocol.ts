@@ -1,5 +1,5 @@
 import type { ErrorCode } from "../../api/contract/errors.ts";
-import type { Level, Reach } from "../../api/contract/fields.ts";
+import type { Level } from "../../api/contract/fields.ts";
 import type { Overview } from "../../api/contract/link/messages.ts";
 import type { WalletRequest } from "../../api/contract/operations/wallet.ts";
 
@@ -8,7 +8,10 @@ export interface ShownTab {
   title: string;
   /** Absent for a page that cannot be shared. */
   origin: string | undefined;
-  inReach: boolean;
+  /** What every agent may do there. */
+  level: Level | undefined;
+  /** Some agent may do more, at its own request. */
+  requested: boolean;
   blocked: boolean;
   stopped: boolean;
 }
@@ -21,16 +24,47 @@ export interface Refused {
   at: number;
 }
 
+interface Agent {
+  id: string;
+  name: string;
+}
+
+interface AgentGrant {
+  agent: Agent;
+  origin: string;
+  level: Level;
+  tabId?: number | undefined;
+}
+
+interface Stop {
+  agent: Agent;
+  origin: string;
+}
+
 export interface AccessRequest {
   id: string;
-  agent: string;
+  agent: Agent;
   want: "tab" | "site" | "control";
-  site: string | undefined;
+  /** What a yes grants. */
+  level: Level;
+  site?: string | undefined;
+  tabId?: number | undefined;
   reason: string;
 }
 
-export interface PopupState extends Overview {
-  questions: AccessRequest[];
+export interface PopupState {
+  summary: string;
+  overview: Overview;
+  /** When `overview` was fetched, if it is a kept copy. */
+  keptAt: number | undefined;
+  /** The tokens whose revocation the bridge has yet to hear of. */
+  revoking: string[];
+  /** A bridge has yet to hear that this browser unpaired. */
+  unpairing: boolean;
+  questions: (AccessRequest & { title: string })[];
+  agentGrants: (AgentGrant & { title: string })[];
+  stops: Stop[];
+  pagesWithCode: { tab: number; title: string }[];
   walletRequests: WalletRequest[];
   patches: { id: string; title: string; what: string }[];
   paired: boolean;
@@ -42,28 +76,35 @@ export interface PopupState extends Overview {
   token: string | undefined;
   port: number;
   on: boolean;
-  level: Level;
-  reach: Reach;
-  allowed: string[];
+  allTabs: Level | null;
+  allowed: { origin: string; level: Level; blocked: boolean }[];
   blocked: string[];
   front: ShownTab | undefined;
-  tabsInReach: number;
-  shared: ShownTab[];
+  shared: { tab: ShownTab; origin?: string | undefined; level: Level; opened?: true }[];
   captures: { id: string; title: string; paused: boolean; secrets: boolean }[];
   refusals: Refused[];
 }
 
+export type GrantCommand =
+  | { do: "all"; level: Level | null }
+  | { do: "share"; tab: number; origin: string; level: Level }
+  | { do: "level"; tab: number; origin: string | undefined; level: Level }
+  | { do: "unshare"; tab: number; origin?: string | undefined; whole?: true }
+  | { do: "allow"; site: string; level: Level }
+  | { do: "disallow" | "block" | "unblock"; site: string }
+  | { do: "answer"; id: string; yes: boolean; tab: number; origin: string }
+  | { do: "take_back"; grant: AgentGrant }
+  | { do: "resume_tab"; tab: number }
+  | { do: "resume_agent"; stop: Stop };
+
 export type Command =
+  | GrantCommand
   | { do: "pair"; token: string; port: number }
   | { do: "port"; port: number }
   | { do: "switch"; on: boolean }
-  | { do: "level"; level: Level }
-  | { do: "reach"; reach: Reach }
-  | { do: "share"; tab: number; origin: string; level?: Level }
-  | { do: "unshare"; tab: number }
-  | { do: "allow" | "disallow" | "block" | "unblock"; site: string }
-  | { do: "answer"; id: string; yes: boolean; tab: number; origin: string }
-  | { do: "revoke" | "unpatch"; id: string }
+  | { do: "revoke"; id: string }
+  | { do: "unpatch"; ids: string[] }
+  | { do: "reload"; tab: number }
   | { do: "sign"; id: string; approve: boolean }
   | { do: "stop"; capture: string }
   | { do: "unpair" | "decline" | "dismiss" };

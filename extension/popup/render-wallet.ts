@@ -25,7 +25,9 @@ export function renderWallet({ walletRequests }: PopupState, send: Send): void {
   for (const [id, approve] of [
     ["wallet-approve", true],
     ["wallet-reject", false],
-  ] as const)
+  ] as const) {
     byId(id).onclick = () => send({ do: "sign", id: request.id, approve });
+    byId(id).dataset.key = `${id} ${request.id}`;
+  }
   arming = setTimeout(() => (byId("wallet-approve").disabled = false), waits.armMs);
 }

@@ -1,9 +1,10 @@
+import type { Level } from "../../api/contract/fields.ts";
 import { curlLine } from "../../api/contract/terminal-text.ts";
-import { byId, setRows, setText, show } from "./dom.ts";
+import { byId, say, setRows, setText, show } from "./dom.ts";
 import type { Command, PopupState, Send } from "./protocol.ts";
 import { renderAgents } from "./render-agents.ts";
 import { renderWallet } from "./render-wallet.ts";
-import { connectionOf, meaningOf, siteLine, summaryOf, whyRefused } from "./wording.ts";
+import { connectionOf, siteLine, storedLine, whyRefused } from "./wording.ts";
 
 export function bridgeUrl({ port }: PopupState): string {
   return `http://127.0.0.1:${port}`;
@@ -19,6 +20,7 @@ export function render(state: PopupState, send: Send): void {
   byId("switch").checked = state.on;
   byId("switch").ariaChecked = String(state.on);
   show("pairing", state.needsPairing);
+  show("unpairing", state.unpairing);
   show("question", state.asking && !state.needsPairing);
   show("main", state.paired && !state.asking);
   // A default value, so that it does not replace what the user is typing.
@@ -29,64 +31,118 @@ export function render(state: PopupState, send: Send): void {
   renderAgents(state, send);
   renderWallet(state, send);
   renderSession(state);
-  setText("summary", summaryOf(state));
-  setText("meaning", meaningOf(state));
-  for (const radio of document.querySelectorAll<HTMLInputElement>("[type=radio]")) {
-    radio.checked = radio.value === state[radio.name as "level" | "reach"];
-  }
+  setText("summary", state.summary);
+  choose("all", state.allTabs ?? "off");
 }
 
-function renderFrontTab({ front, shared, reach }: PopupState, send: Send): void {
+function choose(name: string, value: string | undefined): void {
+  for (const radio of document.querySelectorAll<HTMLInputElement>(`[name=${name}]`))
+    radio.checked = radio.value === value;
+}
+
+function renderFrontTab(state: PopupState, send: Send): void {
+  const { front, shared, allTabs, agentGrants } = state;
   for (const place of ["front", "question"]) {
     setText(`${place}-title`, front?.title ?? "No tab");
-    setText(`${place}-site`, siteLine(front));
+    setText(`${place}-site`, siteLine(front, state));
   }
   const tab = front?.id ?? -1;
   const origin = front?.origin ?? "";
-  const sharing = shared.some(({ id, inReach }) => id === tab && inReach);
-  for (const id of ["share", "share-read", "share-control"]) byId(id).disabled = !origin || front?.blocked === true;
-  show("share", reach === "shared" || front?.stopped === true);
-  setText("share", sharing ? "Stop sharing" : "Share this tab");
-  byId("share").className = sharing ? "" : "primary";
-  byId("share").onclick = () => send(sharing ? { do: "unshare", tab } : { do: "share", tab, origin });
-  for (const level of ["read", "control"] as const)
-    byId(`share-${level}`).onclick = () => send({ do: "share", tab, origin, level });
+  const own = shared.filter((share) => share.tab.id === tab);
+  const here = own.find((share) => share.origin === origin);
+  const isShared = here || (own.length > 0 && front?.level) || agentGrants.some(({ tabId }) => tabId === tab);
+  const share = (level: Level): Promise<boolean> => send({ do: "share", tab, origin, level });
+  const [label, press] =
+    front?.stopped && allTabs
+      ? ["Undo Stop", () => send({ do: "resume_tab", tab })]
+      : isShared
+        ? ["Stop sharing", () => send({ do: "unshare", tab, whole: true })]
+        : ["Share this tab", () => share("read")];
+  show("share", !allTabs || front?.stopped === true);
+  setText("share", label);
+  Object.assign(byId("share"), {
+    className: isShared ? "" : "primary",
+    onclick: press,
+    disabled: !origin && !isShared,
+  });
+  byId("share").dataset.key = `${label} ${tab} ${origin}`;
+
+  choose("level", origin ? front?.level : undefined);
+  byId("level").disabled = !origin || allTabs === "control";
+  for (const level of ["read", "control"] as const) {
+    const radio = byId(`level-${level}`);
+    radio.onchange = () => share(level);
+    Object.assign(byId(`share-${level}`), { onclick: () => share(level), disabled: !origin });
+    for (const control of [radio.parentElement as HTMLElement, byId(`share-${level}`)])
+      control.dataset.key = `${control.tagName} ${level} ${tab} ${origin}`;
+  }
 }
 
 function renderLists(state: PopupState, send: Send): void {
   const button = (label: string, command: Command) => [{ label, press: () => send(command) }];
   setRows(
     "shared",
-    state.shared.map((tab) => ({
-      key: tab.id,
+    state.shared.map(({ tab, origin, level, opened }) => ({
+      key: `${tab.id} ${origin}`,
       name: tab.title,
-      detail: siteLine(tab),
-      buttons: button("Remove", { do: "unshare", tab: tab.id }),
+      detail: [
+        opened && "Opened by an agent",
+        origin && origin !== tab.origin && `Shared on ${origin}`,
+        siteLine(tab, state),
+      ]
+        .filter(Boolean)
+        .join(" · "),
+      ...(!opened && {
+        level: { value: level, choose: (chosen: Level) => send({ do: "level", tab: tab.id, origin, level: chosen }) },
+      }),
+      buttons: button("Remove", { do: "unshare", tab: tab.id, origin }),
     })),
   );
-  for (const [list, undo] of [
-    ["allowed", "disallow"],
-    ["blocked", "unblock"],
-  ] as const) {
-    setRows(
-      list,
-      state[list].map((site) => ({ name: site, buttons: button("Remove", { do: undo, site }) })),
-    );
-  }
+  setRows(
+    "allowed",
+    state.allowed.map(({ origin: site, level, blocked }) => ({
+      ...{ key: site, name: site, detail: blocked ? "Blocked, so out of reach" : undefined },
+      level: { value: level, choose: (chosen) => send({ do: "allow", site, level: chosen }) },
+      buttons: button("Remove", { do: "disallow", site }),
+    })),
+  );
+  setRows(
+    "blocked",
+    state.blocked.map((site) => ({ key: site, name: site, buttons: button("Remove", { do: "unblock", site }) })),
+  );
   for (const list of ["shared", "allowed", "blocked"] as const) setText(`${list}-count`, String(state[list].length));
   setRows(
     "captures",
     state.captures.map(({ id, title, paused, secrets }) => ({
+      key: id,
       name: title,
       detail: [id, paused && "paused", secrets && "keeps secrets"].filter(Boolean).join(" · "),
       buttons: button("Stop", { do: "stop", capture: id }),
     })),
   );
   setRows(
-    "refusals",
-    state.refusals.map((refused) => ({ name: refused.action, detail: whyRefused(refused), buttons: [] })),
+    "patches",
+    state.patches.map(({ id, title, what }) => ({
+      ...{ key: id, name: title, detail: what },
+      buttons: button("Remove", { do: "unpatch", ids: [id] }),
+    })),
   );
-  for (const list of ["captures", "refusals"] as const) show(`${list}-section`, state[list].length > 0);
+  byId("unpatch").onclick = () => send({ do: "unpatch", ids: state.patches.map(({ id }) => id) });
+  setRows(
+    "pagesWithCode",
+    state.pagesWithCode.map(({ tab, title }) => ({
+      ...{ key: String(tab), name: title, detail: "It may run until the page is reloaded." },
+      buttons: button("Reload", { do: "reload", tab }),
+    })),
+  );
+  setRows(
+    "refusals",
+    state.refusals.map((refused) => ({ key: refused.action, name: refused.action, detail: whyRefused(refused) })),
+  );
+  for (const list of ["captures", "patches", "pagesWithCode", "refusals"] as const)
+    show(`${list}-section`, state[list].length > 0);
+  say("stored", storedLine(state));
+  show("stored-section", storedLine(state) !== "");
 }
 
 function renderSession(state: PopupState): void {

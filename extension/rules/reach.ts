@@ -1,14 +1,8 @@
 import { PillionError } from "../../api/contract/errors.ts";
-import type { Reach } from "../../api/contract/fields.ts";
 import { hostOf, isLoopback, parseUrl } from "../../api/contract/sites.ts";
 
-export interface ReachRules {
-  reach: Reach;
-  sharedTabs: ReadonlySet<number>;
-  /** Tabs in which the user said stop. They are out of reach, whatever the reach, until shared again. */
-  stoppedTabs: ReadonlySet<number>;
-  /** Origins that the user shared or allowed. */
-  origins: ReadonlySet<string>;
+/** What no grant can open. */
+export interface Forbidden {
   blocked: readonly string[];
   bridge: { port: number; hosts: readonly string[] };
 }
@@ -24,7 +18,7 @@ export function siteOf(url: string): URL | undefined {
   return parsed && /^(http|ws)s?:$/.test(parsed.protocol) ? parsed : undefined;
 }
 
-export function isBridge(url: string, { port, hosts }: ReachRules["bridge"]): boolean {
+export function isBridge(url: string, { port, hosts }: Forbidden["bridge"]): boolean {
   const site = siteOf(url);
   if (!site) return false;
   const host = hostOf(site);
@@ -37,46 +31,36 @@ export function isBlocked(url: string, blocked: readonly string[]): boolean {
   return !!site && blocked.some((host) => `.${hostOf(site)}`.endsWith(`.${host}`));
 }
 
-export const askHint = (want: string): string =>
-  `Ask for it with request_access (POST /v1/access-requests, want: "${want}").`;
+export function askHint(want: "tab" | "site" | "control"): string {
+  const field = { tab: "", site: ", and `site`", control: ", and `tab`" }[want];
+  return `Ask for it with request_access (POST /v1/access-requests, want: "${want}"${field}).`;
+}
 
 export function notShared(message = "The user has not shared that tab."): PillionError {
   return new PillionError("tab_not_shared", message, askHint("tab"));
 }
 
-/** Why these places are out of reach in any tab. The message never names a site: that would give away where the user is. */
-export function placeRefusal(places: Places, rules: ReachRules): PillionError | undefined {
+/** Why these places are out of every agent's reach, whatever is granted. */
+export function forbiddenRefusal(places: Places, rules: Forbidden): PillionError | undefined {
   if (places.some((url) => isBridge(url, rules.bridge))) {
     return new PillionError("site_not_allowed", "The bridge's own pages are always out of reach.", "Use another tab.");
   }
   if (places.some((url) => isBlocked(url, rules.blocked))) {
     return new PillionError("site_not_allowed", "The user has blocked that site.", "Only the user can unblock it.");
   }
-  const [top = ""] = places;
-  if (rules.reach === "all" || top === "about:blank" || rules.origins.has(siteOf(top)?.origin ?? "")) return undefined;
-  return new PillionError(
-    "site_not_allowed",
-    "The user has not shared or allowed that site.",
-    `${askHint("site")} For a tab that has moved, ask for the tab.`,
-  );
-}
-
-export function tabRefusal(tabId: number, rules: ReachRules): PillionError | undefined {
-  if (rules.stoppedTabs.has(tabId)) {
-    return new PillionError(
-      "stopped_by_user",
-      "The user stopped pillion in that tab.",
-      "Leave it alone, unless the user shares it again.",
-    );
-  }
-  return rules.reach === "shared" && !rules.sharedTabs.has(tabId) ? notShared() : undefined;
-}
-
-export function refusal(tabId: number, places: Places, rules: ReachRules): PillionError | undefined {
-  return tabRefusal(tabId, rules) ?? placeRefusal(places, rules);
+  return undefined;
 }
 
 /** Pages that extensions may enter, other than local files, which pillion leaves alone. */
 export function isWebPage(url: string): boolean {
   return /^(blob:)?https?:|^about:(blank|srcdoc)/.test(url);
+}
+
+/** Why a request that belongs to no tab may not go to these places. */
+export function placeRefusal(
+  places: Places,
+  rules: Forbidden & { allTabs: unknown } & Record<"allowed" | "shares", readonly { origin?: string | undefined }[]>,
+): PillionError | undefined {
+  const isNamed = [...rules.allowed, ...rules.shares].some(({ origin }) => origin === siteOf(places[0] ?? "")?.origin);
+  return forbiddenRefusal(places, rules) ?? (rules.allTabs || isNamed ? undefined : notShared());
 }

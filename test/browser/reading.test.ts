@@ -36,6 +36,7 @@ inBrowser("tabs and reading", () => {
       url: `${site.url}/form`,
       title: "Test",
       active: false,
+      level: "control",
       pinned: false,
       sleeping: false,
     });

@@ -15,7 +15,14 @@ const remotes = { firefox: remoteFirefox, chromium: remoteChromium };
  */
 export async function everydayBrowser(
   name,
-  { profile = scratch(), extension = resolve("dist/extension", name), prefs = {}, display = undefined, args = [] } = {},
+  {
+    profile = scratch(),
+    extension = resolve("dist/extension", name),
+    prefs = {},
+    display = undefined,
+    args = [],
+    otherExtensions = [],
+  } = {},
 ) {
   const control = remotes[name];
   const path = offlineBrowser(name, { prefs: { ...control.prefs, ...prefs }, display });
@@ -25,7 +32,7 @@ export async function everydayBrowser(
     profile,
     extension,
     config: null,
-    otherExtensions: [],
+    otherExtensions,
     headless: !display,
   };
   const prepared = await kinds[name].prepare({ ...plan, url: "about:blank", announce() {} });
@@ -62,10 +69,23 @@ export async function everydayBrowser(
     );
   const type = (selector, value) =>
     inPopup((css, typed) => void Object.assign(document.querySelector(css), { value: typed }), selector, value);
+  /** Chooses from a list, or from each list that matches. */
+  const select = (selector, value) =>
+    inPopup(
+      (css, chosen) => {
+        for (const list of document.querySelectorAll(css))
+          Object.assign(list, { value: chosen }).dispatchEvent(new Event("change"));
+      },
+      selector,
+      value,
+    );
+  const allTabs = () => inPopup(() => document.querySelector("[name=all]:checked").value);
+  /** The level at which this user shares things, unless a test says otherwise. */
+  let level = "read";
   await until(() => text("#state"));
 
   const user = {
-    ...{ process, profile, popup, inPopup, text, sees, press, type },
+    ...{ process, profile, popup, inPopup, text, sees, press, type, select },
     quit: async () => {
       await popup.quit();
       await process.exited;
@@ -76,9 +96,10 @@ export async function everydayBrowser(
         const { id } = await api.tabs.getCurrent();
         await api.tabs.remove((await api.tabs.query({})).map((tab) => tab.id).filter((other) => other !== id));
       });
+      level = "read";
       await until(() =>
         inPopup(() => {
-          const remove = document.querySelector("#allowed button, #blocked button");
+          const remove = document.querySelector("#blocked button");
           remove?.click();
           return !remove;
         }),
@@ -99,7 +120,7 @@ export async function everydayBrowser(
       await user.offerToken(bridge.token, bridge.port);
       await press("#decline");
       await sees("Connected", "#state");
-      await sees("Level");
+      await sees("All tabs");
     },
     /** Opens a tab in front, and gives the browser's own number for it. */
     async visit(url, more = {}) {
@@ -117,21 +138,33 @@ export async function everydayBrowser(
         return tab.status === "complete" && tab.url === new URL(url).href;
       }, `${url} to load`),
     /** Opens a tab and shares it. */
-    async share(url) {
+    async share(url, at = level) {
       const id = await user.visit(url);
       await sees(`${new URL(url).origin} · out of reach`, "#front-site");
-      await press("#share");
-      await sees("in reach", "#front-site");
+      await press(at === "read" ? "#share" : "#level-control");
+      await sees(`in reach, to ${at}`, "#front-site");
       return id;
     },
+    /** "level" sets that of everything shared, now and later. "reach" turns All tabs on or off. */
     async choose(setting, value) {
-      await press(`[name=${setting}][value=${value}]`);
-      const words = { read: "Read shows", control: "Control acts", all: "Private windows" }[value];
-      await until(async () =>
-        words ? (await text("#meaning")).includes(words) : !(await text("#meaning")).includes("Private"),
+      if (setting === "level") {
+        level = value;
+        await select("#shared select, #allowed select", level);
+      }
+      const isAll = setting === "reach" ? value === "all" : (await allTabs()) !== "off";
+      await press(`[name=all][value=${isAll ? level : "off"}]`);
+      // A command that changes nothing is answered after those have been applied.
+      await inPopup(
+        () =>
+          new Promise((resolve) => {
+            const port = api.runtime.connect({ name: "popup" });
+            port.onMessage.addListener(({ done }) => done && resolve(port.disconnect()));
+            port.postMessage({ id: 1, command: { do: "decline" } });
+          }),
       );
     },
-    async addSite(list, site) {
+    async addSite(list, site, at = level) {
+      await select("#allow-level", at);
       const before = await text(`#${list}ed-count`);
       await type(`#${list}-site`, site);
       await press(`#${list} button`);

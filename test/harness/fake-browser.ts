@@ -52,7 +52,16 @@ export async function fakeBrowser(bridge, handlers = {}, { id = randomId(6), abl
     describe: () => ({ level: "control", reach: "all", listeners: 0 }),
     tabs: () => ({
       tabs: [
-        { id: tab, browser: id, url: "http://site.test/", title: "Site", active: true, pinned: false, sleeping: false },
+        {
+          id: tab,
+          browser: id,
+          url: "http://site.test/",
+          title: "Site",
+          active: true,
+          level: "control",
+          pinned: false,
+          sleeping: false,
+        },
       ],
       hidden: 0,
     }),

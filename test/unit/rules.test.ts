@@ -4,7 +4,7 @@ import { joiner, split } from "../../api/contract/link/parts.ts";
 import { pageOf } from "../../api/contract/paging.ts";
 import { describeValue } from "../../extension/page/describe-value.ts";
 import { compile } from "../../extension/rules/compile.ts";
-import { refusal } from "../../extension/rules/reach.ts";
+import { refusal } from "../../extension/rules/levels.ts";
 import { tookValue } from "../../extension/rules/values.ts";
 
 test.for([
@@ -52,15 +52,13 @@ test.for([
   [["https://shop.test/", "http://127.1:8844/docs"], "site_not_allowed"],
 ])("reach of %s", ([places, code]) => {
   const rules = {
-    reach: "shared",
-    sharedTabs: new Set([1]),
-    stoppedTabs: new Set(),
-    origins: new Set(["https://shop.test"]),
+    ...{ allTabs: null, allowed: [], agentGrants: [], stops: [], stoppedTabs: [] },
+    shares: [{ tabId: 1, origin: "https://shop.test", level: "read" }],
     blocked: ["bank.test"],
     bridge: { port: 8844, hosts: [] },
   };
-  expect(refusal(1, places, rules)?.code).toBe(code);
-  expect(refusal(2, places, rules).code).toBe("tab_not_shared");
+  expect(refusal(1, places, "read", rules)?.code).toBe(code);
+  expect(refusal(2, places, "read", rules).code).toBe("tab_not_shared");
 });
 
 test.for([

@@ -23,7 +23,7 @@ const browserStatus = z.object({
   name: z.string(),
   version: z.string(),
   transport: z.enum(["websocket", "long-poll"]),
-  level: level.optional(),
+  level: level.optional().describe("The highest level that anything has. Each tab gives its own."),
   reach: reach.optional(),
   listeners: z.int().optional().describe("Hooks into tabs that exist now. It is 0 when no tab is being watched."),
   capabilities,

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { failure, flag, tab, timeoutMs, webUrl } from "../fields.ts";
+import { failure, flag, level, tab, timeoutMs, webUrl } from "../fields.ts";
 import type { Operation } from "../operation.ts";
 
 export const tabInfo = z.object({
@@ -8,6 +8,7 @@ export const tabInfo = z.object({
   url: z.string(),
   title: z.string(),
   active: z.boolean().describe("This is the tab that `active` names."),
+  level: level.describe("What the caller may do in it now."),
   pinned: z.boolean(),
   sleeping: z.boolean(),
 });

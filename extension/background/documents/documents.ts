@@ -114,14 +114,14 @@ export class Documents {
       const doc = await this.open(address, call);
       try {
         const result = await work(doc);
-        this.grants.check(tabId, doc.places);
+        this.grants.check(tabId, doc.places, call.agent.id);
         return result;
       } catch (error) {
         if (error instanceof NotStarted) {
           await navigationSettled(tabId, doc.gone, call, patience(call));
         } else if (error instanceof DocumentGone) {
           if (!(await this.tabs.find(tabId))) throw noSuchTab(this.tabs.idOf(tabId));
-          this.grants.check(tabId, doc.places);
+          this.grants.check(tabId, doc.places, call.agent.id);
           if (!repeatable) throw navigated();
         } else throw error;
       }
@@ -145,7 +145,7 @@ export class Documents {
       const wait = Math.min(patience(call), doc.attachedAt + limits.documentWaitMs - Date.now());
       if (doc.loading && wait > 0) await call.atMost(wait, Promise.race([doc.parsed, doc.gone.catch(() => {})]));
       if (!doc.isAlive) continue;
-      this.grants.check(doc.tabId, doc.places);
+      this.grants.admit(call, doc.tabId, doc.places);
       return doc;
     }
   }

@@ -24,7 +24,7 @@ export async function eachFrame<T>(
   await tabs.page(tabId);
   await documents.ask(topOf(tabId), "settle", {}, call);
   const all = await framesOf(tabId);
-  const frames = all.filter(({ places }) => grants.reaches(tabId, places));
+  const frames = all.filter(({ places }) => grants.reaches(tabId, places, call.agent.id));
   const budget = Math.min(patienceMs, call.remainingMs * 0.9);
   const answers = await Promise.all(
     frames.map(async ({ id, url }): Promise<FrameAnswer<T>> => {

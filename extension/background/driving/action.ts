@@ -5,7 +5,6 @@ import { shorten } from "../../../api/contract/paging.ts";
 import { redact } from "../../../api/contract/redaction/redact.ts";
 import type { Target } from "../../../api/contract/target.ts";
 import type { ContentCalls, Need } from "../../content/protocol.ts";
-import { placeRefusal } from "../../rules/reach.ts";
 import { DocumentGone, NotStarted, type OpenDocument } from "../documents/document-port.ts";
 import type { DocumentParts } from "../documents/documents.ts";
 import { topOf } from "../documents/documents.ts";
@@ -107,7 +106,7 @@ export class Action {
     const { tabId } = call;
     const { errors, blockedTabs, blockedExit } = await this.input.collect();
     if (blockedExit) {
-      parts.grants.check(tabId, [blockedExit]);
+      parts.grants.check(tabId, [blockedExit], call.agent.id);
       departure = { doc: await this.enterTop(), url: blockedExit };
       await chrome.tabs.update(tabId, { url: blockedExit });
     }
@@ -129,7 +128,7 @@ export class Action {
     const more = await Promise.all(this.moreEffects.map((collect) => collect()));
     const newTabs = tab.opened.splice(0).map(({ tabId: id, url }) => ({
       id: id < 0 ? undefined : parts.tabs.idOf(id),
-      url: url && placeRefusal([url], parts.grants.rules) ? "[out of reach]" : redact(url),
+      url: url && !parts.grants.reaches(id < 0 ? null : id, [url], call.agent.id) ? "[out of reach]" : redact(url),
     }));
     const shown = errors.slice(0, errorsShown).map((error) => shorten(redact(error), 500));
     if (errors.length > errorsShown) shown.push(`and ${errors.length - errorsShown} more`);
@@ -152,7 +151,9 @@ export class Action {
 
   /** Opens the tab that the browser would have opened for a real click. */
   private async openTab(url: string): Promise<void> {
-    const refused = !/^https?:/.test(url) || placeRefusal([url], this.parts.grants.rules);
+    const { grants } = this.parts;
+    const { tabId, agent } = this.call;
+    const refused = !/^https?:/.test(url) || ![null, tabId].some((tab) => grants.reaches(tab, [url], agent.id));
     if (refused) return void this.tab.opened.push({ tabId: -1, url });
     const { id = -1 } = await chrome.tabs.create({ url, active: false, openerTabId: this.call.tabId });
     await this.parts.driven.adopt(this.call.tabId, id, url);

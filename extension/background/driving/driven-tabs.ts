@@ -132,7 +132,7 @@ export class DrivenTabs {
     const source = this.driven.get(sourceTabId);
     if (!source?.actedWithin(waits.activationMs) || source.opened.some((each) => each.tabId === tabId)) return;
     source.opened.push({ tabId, url });
-    void this.grants.share(tabId);
+    void this.grants.shareOpened(tabId, { tabId: sourceTabId, url });
     source.happened.emit();
     await this.tabs.keepBehind(tabId, sourceTabId);
   }

@@ -21,11 +21,12 @@ export async function followNavigation(
   call: Call,
   { grants, tabs }: DocumentParts,
 ): Promise<Effects["navigation"]> {
+  call.needs = "read";
   if (!doc) return { url: redact(url) };
   const { tabId } = call;
   const above = doc.places.slice(0, -1);
   const shown = (address: string): string =>
-    address && !grants.reaches(tabId, [...above, address]) ? "[out of reach]" : redact(address);
+    address && !grants.reaches(tabId, [...above, address], call.agent.id) ? "[out of reach]" : redact(address);
   await navigationSettled(tabId, doc.gone, call, patience(call));
   const until = Date.now() + patience(call);
   for (;;) {

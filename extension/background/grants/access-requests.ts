@@ -4,12 +4,6 @@ import type { AccessRequest } from "../../popup/protocol.ts";
 import type { Call } from "../lifetime/call.ts";
 import { Signal } from "../lifetime/signal.ts";
 
-/** `tabId` is the tab that the user shared in answer. */
-export interface Answer {
-  yes: boolean;
-  tabId?: number | undefined;
-}
-
 /** What agents are waiting for the user to answer in the popup. */
 export class AccessRequests {
   readonly changed = new Signal();
@@ -34,7 +28,7 @@ export class AccessRequests {
     }
     const id = crypto.randomUUID();
     const { promise, resolve: settle } = Promise.withResolvers<Answer>();
-    this.open.set(id, { question: { id, agent: call.agent.name, ...asked }, settle });
+    this.open.set(id, { question: { id, agent: { id: call.agent.id, name: call.agent.name }, ...asked }, settle });
     call.onEnd(() => {
       this.open.delete(id);
       this.changed.emit();
@@ -47,3 +41,6 @@ export class AccessRequests {
     this.open.get(id)?.settle(answer);
   }
 }
+
+/** The tab that the user granted, if a tab it was, or why nothing was granted. */
+export type Answer = { tabId: number | undefined } | PillionError;

@@ -1,85 +1,121 @@
-import { PillionError } from "../../../api/contract/errors.ts";
+import type { Level } from "../../../api/contract/fields.ts";
+import type { GrantChange } from "../../../api/contract/link/messages.ts";
 import { randomId } from "../../../api/contract/link/proof.ts";
-import { browserIdLength } from "../../../api/contract/tab-id.ts";
-import { askHint, type Places, type ReachRules, refusal, tabRefusal } from "../../rules/reach.ts";
+import { browserIdLength, tabId as publicTabId } from "../../../api/contract/tab-id.ts";
+import {
+  type AgentGrant,
+  type GrantRules,
+  highestLevel,
+  levelAt,
+  refusal,
+  type Share,
+  type Stop,
+  tabRefusal,
+} from "../../rules/levels.ts";
+import { type Places, siteOf } from "../../rules/reach.ts";
+import type { Call } from "../lifetime/call.ts";
 import { Signal } from "../lifetime/signal.ts";
-import { loadSettings, type Settings, saveSettings } from "./settings.ts";
+import { Drivers } from "./drivers.ts";
+import { loadSettings, saveSettings } from "./settings.ts";
+import type { Settings } from "./settings-format.ts";
 
 /** What lasts until the browser quits. It is in `storage.session`, which content scripts cannot reach. */
 interface Session {
   browserId: string;
-  /** Each shared tab, with the origins on which the user shared it. A tab that an agent opened has none. */
-  shared: [tabId: number, origins: string[]][];
-  stopped: number[];
+  shares: Share[];
+  agentGrants: AgentGrant[];
+  /** Each stopped tab, with the stops that were made in it. */
+  stopped: { tabId: number; stops: Stop[] }[];
+  /** The start of the bridge whose session token was last seen. */
+  bridgeSession?: string;
 }
 
-/** What the user has granted. Only the popup, the shortcut and a launch widen it. */
+const sameStop = (one: Stop, other: Stop): boolean => one.agent.id === other.agent.id && one.origin === other.origin;
+
+/** What the user has granted. Only the popup, the shortcut and a launch widen it. `rules/levels.ts` says what it means. */
 export class Grants {
-  readonly changed = new Signal();
-  readonly browserId: string;
-  readonly shared: Map<number, string[]>;
-  readonly stopped: Set<number>;
+  /** `byTab` is given when that tab has only closed or moved, so that the call that made it do so may finish. */
+  readonly changed = new Signal<[byTab: number | undefined]>();
+  /** A grant was given or taken back. */
+  readonly logged = new Signal<[change: GrantChange]>();
+  readonly drivers = new Drivers();
+  /** Resolves when the last Stop has learnt which site it was made on. */
+  settled: Promise<unknown> = Promise.resolve();
   private bridgeHosts: string[] = [];
-  private currentRules: ReachRules | undefined;
+  private currentRules: GrantRules | undefined;
 
   private constructor(
-    public settings: Readonly<Settings>,
-    session: Session,
-  ) {
-    this.browserId = session.browserId;
-    this.shared = new Map(session.shared);
-    this.stopped = new Set(session.stopped);
-  }
+    public settings: Readonly<Settings & { level?: Level }>,
+    private session: Session,
+  ) {}
 
   static async load(): Promise<Grants> {
-    const fresh: Session = { browserId: randomId(browserIdLength), shared: [], stopped: [] };
-    const [settings, { session = fresh }] = await Promise.all([
+    const fresh: Session = { browserId: randomId(browserIdLength), shares: [], agentGrants: [], stopped: [] };
+    const [settings, { grants = fresh }] = await Promise.all([
       loadSettings(),
-      chrome.storage.session.get<{ session?: Session }>("session"),
+      chrome.storage.session.get<{ grants?: Session }>("grants"),
     ]);
-    await chrome.storage.session.set({ session });
-    return new Grants(settings, session);
+    await chrome.storage.session.set({ grants });
+    return new Grants(settings, grants);
   }
 
-  get rules(): ReachRules {
-    const { reach, allowed, blocked, port } = this.settings;
-    this.currentRules ??= {
-      reach,
-      blocked,
-      sharedTabs: new Set(this.shared.keys()),
-      stoppedTabs: this.stopped,
-      origins: new Set([...allowed, ...[...this.shared.values()].flat()]),
+  get browserId(): string {
+    return this.session.browserId;
+  }
+
+  get rules(): GrantRules {
+    if (this.currentRules) return this.currentRules;
+    const { allTabs, allowed, blocked, stops, port } = this.settings;
+    const { shares, agentGrants, stopped } = this.session;
+    this.currentRules = {
+      ...{ allTabs, allowed, blocked, stops, shares, agentGrants },
+      stoppedTabs: stopped.map(({ tabId }) => tabId),
       bridge: { port, hosts: this.bridgeHosts },
     };
     return this.currentRules;
   }
 
-  reaches(tabId: number, places: Places): boolean {
-    return !refusal(tabId, places, this.rules);
+  /** With no `agentId`, this and the methods after it ask about any agent. */
+  levelAt(tabId: number | null, places: Places, agentId?: string): Level | undefined {
+    return levelAt(tabId, places, this.rules, agentId);
   }
 
-  check(tabId: number, places: Places): void {
-    const refused = refusal(tabId, places, this.rules);
-    if (refused) throw refused;
+  reaches(tabId: number | null, places: Places, agentId?: string): boolean {
+    return this.levelAt(tabId, places, agentId) !== undefined;
   }
 
   /** Whether the tab is in reach on some site. */
-  covers(tabId: number): boolean {
-    return !tabRefusal(tabId, this.rules);
+  covers(tabId: number, agentId?: string): boolean {
+    return highestLevel(tabId, this.rules, agentId) !== undefined;
   }
 
-  checkTab(tabId: number): void {
-    const refused = tabRefusal(tabId, this.rules);
+  /** Whether the tab may be controlled on some site or, with no tab, whether anything may. */
+  mayControl(tabId: number | null, agentId?: string): boolean {
+    return highestLevel(tabId, this.rules, agentId) === "control";
+  }
+
+  get stopped(): Set<number> {
+    return new Set(this.rules.stoppedTabs);
+  }
+
+  isStopped(tabId: number): boolean {
+    return this.rules.stoppedTabs.includes(tabId);
+  }
+
+  check(tabId: number | null, places: Places, agentId?: string, needs: Level = "read"): void {
+    const refused = refusal(tabId, places, needs, this.rules, agentId);
     if (refused) throw refused;
   }
 
-  checkControl(): void {
-    if (this.settings.level === "control") return;
-    throw new PillionError(
-      "read_only",
-      "The user has granted reading only, and this needs control.",
-      `${askHint("control")} Text, elements and plain captures need only read.`,
-    );
+  checkTab(tabId: number, agentId?: string): void {
+    const refused = tabRefusal(tabId, this.rules, agentId);
+    if (refused) throw refused;
+  }
+
+  /** Lets a call work in a document, for as long as its agent has the level there that the call needs. */
+  admit(call: Call, tabId: number, places: Places): void {
+    this.check(tabId, places, call.agent.id, call.needs);
+    call.admitted.add(places);
   }
 
   /** Applies at once, and resolves when it is stored. */
@@ -89,20 +125,132 @@ export class Grants {
     return saveSettings(this.settings);
   }
 
-  share(tabId: number, origin?: string): Promise<void> {
-    this.stopped.delete(tabId);
-    this.shared.set(tabId, [...new Set([...(this.shared.get(tabId) ?? []), ...(origin ? [origin] : [])])]);
-    return this.saveSession();
+  log(operation: string, { tabId, origin, level, agent }: Partial<AgentGrant> = {}): void {
+    const tab = tabId === undefined ? undefined : publicTabId(this.browserId, tabId);
+    this.logged.emit({ operation, tab, site: origin, level, agent, time: Date.now() });
   }
 
-  stop(tabId: number): Promise<void> {
-    this.stopped.add(tabId);
-    this.shared.delete(tabId);
-    return this.saveSession();
+  /** Shares a tab on one origin, or sets its level there. */
+  async share(share: Share): Promise<void> {
+    const others = this.session.shares.filter(({ tabId, origin }) => tabId !== share.tabId || origin !== share.origin);
+    const index = this.session.shares.findIndex((each) => !others.includes(each));
+    this.log("share_tab", share);
+    await Promise.all([
+      this.resumeTab(share.tabId),
+      this.updateSession({ shares: others.toSpliced(index < 0 ? others.length : index, 0, share) }),
+    ]);
   }
 
-  async unshare(...tabIds: number[]): Promise<void> {
-    if (tabIds.filter((tabId) => this.shared.delete(tabId)).length > 0) await this.saveSession();
+  /** A tab that an agent opens has the level of its site. One that a granted tab opens on its own origin is granted alike. */
+  shareOpened(tabId: number, opener?: { tabId: number; url: string }): Promise<void> {
+    const { shares, agentGrants } = this.session;
+    const inherited = agentGrants
+      .filter((grant) => opener && grant.tabId === opener.tabId && grant.origin === siteOf(opener.url)?.origin)
+      .map((grant) => ({ ...grant, tabId }));
+    for (const grant of inherited) this.log("inherit_grant", grant);
+    return this.updateSession({
+      shares: [...shares, { tabId, level: "control", opened: true }],
+      agentGrants: [...agentGrants, ...inherited],
+    });
+  }
+
+  async unshare(which: (share: Share) => boolean): Promise<void> {
+    const { shares } = this.session;
+    for (const share of shares.filter(which)) this.log("unshare_tab", share);
+    await this.updateSession({ shares: shares.filter((share) => !which(share)) });
+  }
+
+  async grant(grant: AgentGrant): Promise<void> {
+    const isSame = ({ agent, tabId, origin, level }: AgentGrant): boolean =>
+      agent.id === grant.agent.id && tabId === grant.tabId && origin === grant.origin && level === grant.level;
+    this.log("allow_request", grant);
+    await this.updateSession({ agentGrants: [...this.session.agentGrants.filter((each) => !isSame(each)), grant] });
+  }
+
+  async takeBack(which: (grant: AgentGrant) => boolean, why = "take_back", byTab?: number): Promise<void> {
+    const { agentGrants } = this.session;
+    const ended = agentGrants.filter(which);
+    for (const grant of ended) this.log(why, grant);
+    if (ended.length > 0) await this.updateSession({ agentGrants: agentGrants.filter((each) => !which(each)) }, byTab);
+  }
+
+  /** Control that was asked for ends for good when its tab leaves the origin. A new tab starts out blank. */
+  tabMoved(tabId: number, url: string): Promise<void> {
+    const hasLeft = (grant: AgentGrant): boolean =>
+      grant.tabId === tabId && grant.level === "control" && grant.origin !== siteOf(url)?.origin;
+    return this.takeBack((grant) => url !== "about:blank" && hasLeft(grant), "grant_ended", tabId);
+  }
+
+  async tabClosed(tabId: number): Promise<void> {
+    const { shares, stopped } = this.session;
+    const isOther = (each: { tabId: number }): boolean => each.tabId !== tabId;
+    this.drivers.forget(tabId);
+    const ended = this.takeBack((grant) => grant.tabId === tabId, "grant_ended", tabId);
+    if (![...shares, ...stopped].every(isOther))
+      await this.updateSession({ shares: shares.filter(isOther), stopped: stopped.filter(isOther) }, tabId);
+    await ended;
+  }
+
+  /** Ends what was given to tokens that have ended. The session token is a new one at each start of the bridge. */
+  async keepTokens(ids: readonly string[], bridgeSession = this.session.bridgeSession): Promise<void> {
+    const restarted = bridgeSession !== this.session.bridgeSession;
+    const stops = this.settings.stops.filter(({ agent }) => ids.includes(agent.id));
+    await Promise.all([
+      this.takeBack(({ agent }) => !ids.includes(agent.id) || (restarted && agent.id === "session"), "grant_ended"),
+      restarted && this.updateSession({ bridgeSession }),
+      stops.length < this.settings.stops.length && this.update({ stops }),
+    ]);
+  }
+
+  /** Closes the tab to every agent, and its site to those that were working in it. */
+  async stop(tabId: number): Promise<void> {
+    if (this.isStopped(tabId)) return;
+    const agents = this.drivers.of(tabId);
+    const stopped = { tabId, stops: [] as Stop[] };
+    const saved = this.updateSession({
+      stopped: [...this.session.stopped, stopped],
+      shares: this.session.shares.filter((share) => share.tabId !== tabId),
+      agentGrants: this.session.agentGrants.filter((grant) => grant.tabId !== tabId),
+    });
+    const found = chrome.tabs.get(tabId).catch(() => undefined);
+    const applied = found.then((tab) => {
+      const origin = siteOf(tab?.url ?? "")?.origin;
+      stopped.stops = origin ? agents.map((agent) => ({ agent, origin })) : [];
+      for (const stop of stopped.stops.length > 0 ? stopped.stops : [{}]) this.log("stop", { ...stop, tabId });
+      const earlier = this.settings.stops.filter((old) => !stopped.stops.some((stop) => sameStop(old, stop)));
+      return [this.update({ stops: [...earlier, ...stopped.stops] }), this.updateSession({})];
+    });
+    this.settled = Promise.all([this.settled, applied]).then(() => {});
+    await Promise.all([saved, ...(await applied)]);
+  }
+
+  /** Undoes a Stop in a tab, and the stops on its site that came with it. It shares nothing. */
+  async resumeTab(tabId: number): Promise<void> {
+    const own = this.session.stopped.find((each) => each.tabId === tabId);
+    if (!own) return;
+    if (own.stops.length === 0) this.log("undo_stop", { tabId });
+    await Promise.all([
+      this.updateSession({ stopped: this.session.stopped.filter((each) => each !== own) }),
+      ...own.stops.map((stop) => this.resumeAgent(stop)),
+    ]);
+  }
+
+  /** Lets an agent onto a site again. A tab stays stopped for as long as any stop that was made in it stands. */
+  async resumeAgent(undone: Stop): Promise<void> {
+    const stops = this.settings.stops.filter((stop) => !sameStop(stop, undone));
+    if (stops.length === this.settings.stops.length) return;
+    const stands = (made: Stop): boolean => stops.some((stop) => sameStop(stop, made));
+    const stopped = this.session.stopped.filter((tab) => tab.stops.length === 0 || tab.stops.some(stands));
+    this.log("undo_stop", undone);
+    await Promise.all([this.update({ stops }), this.updateSession({ stopped })]);
+  }
+
+  /** Takes back all that was granted, so that the next pairing starts with nothing. Blocked sites stay blocked. */
+  async unpair(): Promise<void> {
+    await Promise.all([
+      this.update({ pairing: null, on: false, allTabs: null, allowed: [], stops: [] }),
+      this.updateSession({ shares: [], agentGrants: [], stopped: [] }),
+    ]);
   }
 
   setBridgeHosts(hosts: string[]): void {
@@ -110,14 +258,15 @@ export class Grants {
     this.announce();
   }
 
-  private saveSession(): Promise<void> {
-    this.announce();
-    const session: Session = { browserId: this.browserId, shared: [...this.shared], stopped: [...this.stopped] };
-    return chrome.storage.session.set({ session });
+  private updateSession(change: Partial<Session>, byTab?: number): Promise<void> {
+    this.session = { ...this.session, ...change };
+    this.announce(byTab);
+    return chrome.storage.session.set({ grants: this.session });
   }
 
-  private announce(): void {
+  private announce(byTab?: number): void {
     this.currentRules = undefined;
-    this.changed.emit();
+    this.settings = { ...this.settings, level: this.mayControl(null) ? "control" : "read" };
+    this.changed.emit(byTab);
   }
 }

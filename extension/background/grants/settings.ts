@@ -1,33 +1,4 @@
-import type { Level, Reach } from "../../../api/contract/fields.ts";
-import { limits } from "../../../api/contract/limits.ts";
-
-/** What lasts across restarts of the browser. */
-export interface Settings {
-  format: 1;
-  port: number;
-  pairing: { id: string; key: string } | null;
-  on: boolean;
-  level: Level;
-  reach: Reach;
-  /** Origins. */
-  allowed: string[];
-  /** Hosts. */
-  blocked: string[];
-  /** The launch secret that has already been used. */
-  launch: string | null;
-}
-
-const defaults: Settings = {
-  format: 1,
-  port: limits.defaultPort,
-  pairing: null,
-  on: false,
-  level: "read",
-  reach: "shared",
-  allowed: [],
-  blocked: [],
-  launch: null,
-};
+import { type Settings, settingsFrom } from "./settings-format.ts";
 
 // IndexedDB, because content scripts can read and write `storage.local`.
 async function withStore<T>(mode: IDBTransactionMode, use: (store: IDBObjectStore) => IDBRequest<T>): Promise<T> {
@@ -46,7 +17,7 @@ async function withStore<T>(mode: IDBTransactionMode, use: (store: IDBObjectStor
 }
 
 export async function loadSettings(): Promise<Settings> {
-  return { ...defaults, ...(await withStore("readonly", (store) => store.get("settings"))) };
+  return settingsFrom(await withStore("readonly", (store) => store.get("settings")));
 }
 
 export async function saveSettings(settings: Settings): Promise<void> {

@@ -11,7 +11,7 @@ export const captureHandlers = ({
   recorders: Recorders;
 }): Handlers<"record" | "flush" | "stop_recording"> => ({
   async record(order, call) {
-    const tab = await tabs.page(call.tabId);
+    const tab = await tabs.page(call.tabId, call);
     await recorders.start(order, tab, call);
     return { tab: tabs.idOf(tab.id), url: order.secrets ? tab.url : redact(tab.url) };
   },

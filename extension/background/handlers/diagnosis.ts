@@ -44,14 +44,16 @@ export const diagnosisHandlers = (parts: Parts): Handlers<"recall" | "await_quie
     for (const { failures, places } of [...pages, { failures: known.failures, places: top.places }]) {
       for (const failure of failures) {
         const earlier = byUrl.get(failure.url);
-        if (!grants.reaches(tabId, [...places, failure.url]) || (earlier && failure.cause === "unknown")) continue;
+        if (!grants.reaches(tabId, [...places, failure.url], call.agent.id) || (earlier && failure.cause === "unknown"))
+          continue;
         // The browser's log does not say which frame a failure was in, so it may be one that is out of reach.
         if (failures === known.failures && omissions.hiddenFrames && !earlier) continue;
         byUrl.set(failure.url, { ...failure, resourceType: earlier?.resourceType ?? failure.resourceType });
       }
     }
     const errors = known.lines.filter(
-      ({ event, places }) => (event.type === "exception" || event.level === "error") && grants.reaches(tabId, places),
+      ({ event, places }) =>
+        (event.type === "exception" || event.level === "error") && grants.reaches(tabId, places, call.agent.id),
     );
     const unread = (omissions.hiddenFrames ?? 0) + (omissions.unreadFrames?.length ?? 0);
     const coverage = [

@@ -4,7 +4,7 @@ import { matcher } from "../../../api/contract/matching.ts";
 import type { Input } from "../../../api/contract/operations.ts";
 import { shorten } from "../../../api/contract/paging.ts";
 import { redact } from "../../../api/contract/redaction/redact.ts";
-import { placeRefusal } from "../../rules/reach.ts";
+import { navigationRefusal } from "../../rules/levels.ts";
 import type { DocumentParts } from "../documents/documents.ts";
 import { topOf } from "../documents/documents.ts";
 import { readFrames } from "../documents/each-frame.ts";
@@ -47,7 +47,7 @@ async function beginNavigation(
 async function isThere(input: Input<"wait">, call: Call, parts: Parts): Promise<boolean> {
   const { tabs, documents } = parts;
   const { tabId } = call;
-  if (input.url) return matcher(input.url)(redact((await tabs.get(tabId)).url));
+  if (input.url) return matcher(input.url)(redact((await tabs.get(tabId, call)).url));
   if (hasTarget(input)) {
     const target = targetIn(input);
     if (target.x !== undefined)
@@ -65,10 +65,12 @@ async function isThere(input: Input<"wait">, call: Call, parts: Parts): Promise<
 export const navigationHandlers = (parts: Parts): Handlers<"navigate" | "wait" | "dialog"> => ({
   async navigate(input, call) {
     const { tabs, grants, driven, dialogs, documents } = parts;
-    const { id: tabId, url: from } = await tabs.get(call.tabId);
-    const refused = input.url && placeRefusal([new URL(input.url).href], grants.rules);
+    const { id: tabId, url: from } = await tabs.get(call.tabId, call);
+    const refused = input.url && navigationRefusal(tabId, new URL(input.url).href, grants.rules, call.agent.id);
     if (refused) throw refused;
     const tab = await driven.takeTurn(input, call);
+    // An earlier action may have moved the tab while this one waited.
+    await tabs.get(tabId, call);
     // An error page or a sleeping tab cannot be watched, and is the very place to navigate away from.
     const watch = (): Promise<void> => dialogs.unlessOpen(tabId, () => driven.watchTraffic(call));
     await watch().catch((error) => error.code === "page_restricted" || Promise.reject(error));
@@ -86,7 +88,9 @@ export const navigationHandlers = (parts: Parts): Handlers<"navigate" | "wait" |
       await loadPage(call, () => beginNavigation(input, call, parts).then(() => tabId), options);
       if (input.waitUntil === "networkidle") await watch().then(() => call.within(tab.traffic.quiet(call)));
     });
-    const landed = await tabs.get(tabId);
+    // A redirect may end on a site that is granted only to read.
+    call.needs = "read";
+    const landed = await tabs.get(tabId, call);
     const page = await documents
       .ask(topOf(tabId), "pageInfo", {}, call)
       .catch((error) =>
@@ -100,7 +104,7 @@ export const navigationHandlers = (parts: Parts): Handlers<"navigate" | "wait" |
   async wait(input, call) {
     const { tabs, driven, dialogs } = parts;
     const began = Date.now();
-    const { id: tabId } = await tabs.page(call.tabId);
+    const { id: tabId } = await tabs.page(call.tabId, call);
     const tab = driven.use(call);
     const what = input.networkIdle
       ? "The network"
@@ -117,7 +121,7 @@ export const navigationHandlers = (parts: Parts): Handlers<"navigate" | "wait" |
 
   async dialog({ accept, text }, call) {
     const { tabs, dialogs, driven, platform, grants } = parts;
-    const { id: tabId } = await tabs.get(call.tabId);
+    const { id: tabId } = await tabs.get(call.tabId, call);
     if (!platform.capabilities.dialogsStayOpen) {
       throw new PillionError(
         "unsupported",

@@ -37,7 +37,7 @@ function describe({ id, tabId, rule, hits, missed, notes }: Patch, { tabs, platf
 export const patchHandlers = (parts: Parts): Handlers<"add_patch" | "patches" | "unpatch"> => ({
   async add_patch({ tab: _tab, timeoutMs: _timeoutMs, ...rule }, call) {
     const { tabs, grants, patches } = parts;
-    await tabs.page(call.tabId);
+    const { url } = await tabs.page(call.tabId, call);
     rule.redirectUrl &&= new URL(rule.redirectUrl).href;
     if (
       rule.redirectUrl &&
@@ -49,16 +49,19 @@ export const patchHandlers = (parts: Parts): Handlers<"add_patch" | "patches" | 
         "Redirect elsewhere, or use `respond`.",
       );
     }
-    return describe(await patches.add(`${grants.browserId}p${randomId(4)}`, rule, call), parts);
+    return describe(await patches.add(`${grants.browserId}p${randomId(4)}`, rule, url, call), parts);
   },
 
-  async patches() {
-    return { patches: parts.patches.all().map((patch) => describe(patch, parts)) };
+  async patches(_, { agent }) {
+    const visible = parts.patches.all().filter(({ tabId }) => parts.grants.covers(tabId, agent.id));
+    return { patches: visible.map((patch) => describe(patch, parts)) };
   },
 
   async unpatch({ id }, call) {
     const removed = await parts.patches.remove((patch) =>
-      id === undefined ? patch.owner === call.agent.id : patch.id === id,
+      id === undefined
+        ? patch.owner === call.agent.id
+        : patch.id === id && parts.grants.mayControl(patch.tabId, call.agent.id),
     );
     return { removed: removed.map((patch) => patch.id) };
   },

@@ -56,7 +56,7 @@ export const readingHandlers = (parts: Parts): Handlers<"get_text" | "get_elemen
         .readConsole(tabId, call)
         .catch((error) => Promise.reject(doc.isAlive ? error : new DocumentGone()));
     });
-    const inReach = lines.filter(({ places }) => grants.reaches(tabId, places));
+    const inReach = lines.filter(({ places }) => grants.reaches(tabId, places, call.agent.id));
     const events = inReach.map(({ event }) => redactValue(event)).filter(eventFilter({ level, match }));
     const end = Math.max(0, events.length - offset);
     const withheld = lines.length - inReach.length;

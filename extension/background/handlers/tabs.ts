@@ -1,7 +1,7 @@
 import { PillionError } from "../../../api/contract/errors.ts";
 import { waits } from "../../../api/contract/limits.ts";
 import { redact } from "../../../api/contract/redaction/redact.ts";
-import { isBlocked, placeRefusal } from "../../rules/reach.ts";
+import { isBlocked } from "../../rules/reach.ts";
 import type { Grants } from "../grants/grants.ts";
 import { hookCount } from "../lifetime/signal.ts";
 import { framesOf } from "../tabs/frames.ts";
@@ -22,7 +22,8 @@ interface Parts {
 
 export const tabHandlers = ({ grants, tabs, platform }: Parts): Handlers<Names> => ({
   async describe() {
-    return { level: grants.settings.level, reach: grants.settings.reach, listeners: hookCount() };
+    const level = grants.mayControl(null) ? "control" : "read";
+    return { level, reach: grants.settings.allTabs ? "all" : "shared", listeners: hookCount() };
   },
 
   async quit() {
@@ -31,27 +32,28 @@ export const tabHandlers = ({ grants, tabs, platform }: Parts): Handlers<Names> 
     return {};
   },
 
-  async tabs() {
+  async tabs(_, { agent }) {
     const [all, front] = await Promise.all([tabs.all(), tabs.front()]);
-    const inReach = all.filter((tab) => tabs.inReach(tab));
-    return { tabs: inReach.map((tab) => tabs.describe(tab, front)), hidden: all.length - inReach.length };
+    const inReach = all.filter((tab) => tabs.inReach(tab, agent.id));
+    return { tabs: inReach.map((tab) => tabs.describe(tab, front, agent)), hidden: all.length - inReach.length };
   },
 
   async get_tab(_, call) {
-    return tabs.describe(await tabs.get(call.tabId), await tabs.front());
+    return tabs.describeFor(call.tabId, call);
   },
 
   async open_tab({ url: typed, active }, call) {
     const url = new URL(typed).href;
-    const refused = placeRefusal([url], grants.rules);
-    if (refused) throw refused;
+    grants.check(null, [url], call.agent.id, "control");
     if (!/^https?:|^about:blank$/.test(url))
       throw new PillionError("invalid_request", "That is no web URL.", "Use http(s).");
     let tabId = -1;
     const create = async (): Promise<number> => {
       tabId = (await chrome.tabs.create({ url, active })).id as number;
-      await Promise.all([grants.share(tabId), groupTab(tabId, call.agent.name)]);
+      const shared = grants.shareOpened(tabId);
       call.tabId = tabId;
+      grants.drivers.note(call);
+      await Promise.all([shared, groupTab(tabId, call.agent.name)]);
       call.place = { tab: tabs.idOf(tabId) };
       call.waitingFor = { what: "The page did not finish loading", hint: `It is open as tab ${tabs.idOf(tabId)}.` };
       return tabId;
@@ -64,7 +66,7 @@ export const tabHandlers = ({ grants, tabs, platform }: Parts): Handlers<Names> 
       throw error;
     }
     const landed = await tabs.find(tabId);
-    if (landed && !tabs.inReach(landed)) {
+    if (landed && !tabs.inReach(landed, call.agent.id)) {
       const blocked = isBlocked(landed.url, grants.rules.blocked);
       if (blocked) await close();
       throw new PillionError(
@@ -73,11 +75,11 @@ export const tabHandlers = ({ grants, tabs, platform }: Parts): Handlers<Names> 
         blocked ? "The tab was closed." : `It may be a login page. Tab ${tabs.idOf(tabId)} stays open for the user.`,
       );
     }
-    return tabs.describe(await tabs.get(tabId), await tabs.front());
+    return tabs.describeFor(tabId, call);
   },
 
   async update_tab({ active, width, height }, call) {
-    const { id, windowId } = await tabs.get(call.tabId);
+    const { id, windowId } = await tabs.get(call.tabId, call);
     if (active)
       await Promise.all([chrome.tabs.update(id, { active }), chrome.windows.update(windowId, { focused: true })]);
     let window = await chrome.windows.get(windowId);
@@ -90,14 +92,14 @@ export const tabHandlers = ({ grants, tabs, platform }: Parts): Handlers<Names> 
       }
     }
     return {
-      ...tabs.describe(await tabs.get(id), await tabs.front()),
+      ...(await tabs.describeFor(id, call)),
       width: window.width ?? 0,
       height: window.height ?? 0,
     };
   },
 
   async close_tab(_, call) {
-    const { id } = await tabs.get(call.tabId);
+    const { id } = await tabs.get(call.tabId, call);
     call.waitingFor = { what: "The tab did not close", hint: "Its page may be asking the user whether to leave." };
     await chrome.tabs.remove(id);
     if (await tabs.find(id))
@@ -106,7 +108,7 @@ export const tabHandlers = ({ grants, tabs, platform }: Parts): Handlers<Names> 
   },
 
   async reload(_, call) {
-    const { id, url } = await tabs.get(call.tabId);
+    const { id, url } = await tabs.get(call.tabId, call);
     if (url === "about:blank") return {};
     call.waitingFor = { what: "The page did not finish loading", hint: "Raise `timeoutMs`." };
     await loadPage(call, () => platform.reload(id, true).then(() => id));
@@ -114,11 +116,11 @@ export const tabHandlers = ({ grants, tabs, platform }: Parts): Handlers<Names> 
   },
 
   async list_frames(_, call) {
-    const { id: tabId } = await tabs.page(call.tabId);
+    const { id: tabId } = await tabs.page(call.tabId, call);
     const all = await framesOf(tabId);
-    if (all[0]) grants.check(tabId, all[0].places);
+    if (all[0]) grants.check(tabId, all[0].places, call.agent.id);
     const frames = all
-      .filter(({ places }) => grants.reaches(tabId, places))
+      .filter(({ places }) => grants.reaches(tabId, places, call.agent.id))
       .map(({ id, url, parent }) => ({ id, url: redact(url), parent }));
     return { frames, total: frames.length, hidden: all.length - frames.length };
   },

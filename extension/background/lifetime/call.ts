@@ -1,5 +1,6 @@
 import { atMost, pause } from "../../../api/contract/at-most.ts";
 import { PillionError } from "../../../api/contract/errors.ts";
+import type { Level } from "../../../api/contract/fields.ts";
 import { limits } from "../../../api/contract/limits.ts";
 import type { Agent, Place } from "../../../api/contract/link/messages.ts";
 
@@ -10,6 +11,10 @@ export class Call {
   tabId = -1;
   /** The tab that it names, and that tab's site if it is in reach. */
   place: Place | undefined;
+  /** The level that it needs. An action lowers it once it only watches where the tab goes. */
+  needs: Level = "read";
+  /** Where the grants have let it work. It ends if the user takes one of those back. */
+  readonly admitted = new Set<readonly string[]>();
   /** What the caller is told if time runs out now. Each step that can wait keeps it true. */
   waitingFor = {
     what: "The page did not answer",
@@ -21,7 +26,7 @@ export class Call {
 
   constructor(
     private readonly timeoutMs: number,
-    readonly agent: Agent = { id: "", name: "" },
+    readonly agent: Agent & { scope?: string } = { id: "", name: "" },
   ) {
     this.deadline = Date.now() + timeoutMs;
     this.timer = setTimeout(() => this.abort(this.timeout()), timeoutMs);

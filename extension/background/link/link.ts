@@ -29,6 +29,10 @@ export class Link implements Uplink {
   readonly welcomed = new Signal<[welcome: Welcome]>();
   readonly wallet = new Signal<[message: FromWallet]>();
   readonly dropped = new Signal();
+  /** The ids of the tokens that are good now. */
+  readonly goodTokens = new Signal<[ids: string[]]>();
+  /** The bridge is stopping. */
+  readonly goodbye = new Signal();
   /** This session's token, while connected. It is never stored. */
   token: string | undefined;
   problem: Problem | undefined;
@@ -40,7 +44,9 @@ export class Link implements Uplink {
   constructor(
     private readonly grants: Grants,
     private readonly introduce: () => Introduction,
-  ) {}
+  ) {
+    this.goodTokens.on((ids) => void grants.keepTokens(ids));
+  }
 
   get connected(): boolean {
     return this.channel !== undefined;
@@ -79,10 +85,7 @@ export class Link implements Uplink {
   async unpair(): Promise<void> {
     this.send({ type: "bye", reason: "unpaired" });
     this.hangUp();
-    await Promise.all([
-      this.grants.update({ pairing: null, on: false, level: "read", reach: "shared" }),
-      this.grants.unshare(...this.grants.shared.keys()),
-    ]);
+    await this.grants.unpair();
   }
 
   private async dial(): Promise<void> {
@@ -108,6 +111,7 @@ export class Link implements Uplink {
     this.token = welcome.token;
     this.problem = undefined;
     this.grants.setBridgeHosts(welcome.hosts);
+    void this.grants.keepTokens(welcome.tokens, welcome.session);
     let heard = true;
     const heartbeat = setInterval(() => {
       if (!heard) return channel.close();
@@ -120,6 +124,8 @@ export class Link implements Uplink {
       // Call numbers start again on each connection, so a late answer must not go to the next one.
       if (message.type === "call") this.called.emit(message, (answer) => this.channel === channel && this.send(answer));
       else if (message.type === "wallet") this.wallet.emit(message.message);
+      else if (message.type === "tokens") this.goodTokens.emit(message.ids);
+      else if (message.type === "goodbye") this.goodbye.emit();
       else if (message.type === "cancel") this.cancelled.emit(message.id);
       else if (message.type === "overview") {
         this.overview = message;

@@ -15,7 +15,7 @@ import type { Candidate, Claim, Interception, Patch, PatchesPlatform, TabPatches
 export class Patches {
   readonly changed = new Signal();
   readonly applied = new Signal<[patch: Patch, request: Candidate]>();
-  private list: Patch[] = [];
+  private list: (Patch & { pageUrl: string })[] = [];
   private readonly interceptions = new Map<number, Interception>();
   private readonly queues = new Map<number, OneAtATime>();
 
@@ -28,7 +28,7 @@ export class Patches {
     link.dropped.on(() => void this.remove(() => true));
     tabs.closed.on((tabId) => void this.remove((patch) => patch.tabId === tabId));
     grants.changed.on(
-      () => void this.remove(({ tabId }) => grants.settings.level !== "control" || !grants.covers(tabId)),
+      () => void this.remove(({ tabId, pageUrl, owner }) => grants.levelAt(tabId, [pageUrl], owner) !== "control"),
     );
   }
 
@@ -44,15 +44,16 @@ export class Patches {
     }));
   }
 
-  async add(id: string, rule: PatchRule, call: Call): Promise<Patch> {
+  async add(id: string, rule: PatchRule, pageUrl: string, call: Call): Promise<Patch> {
     const { tabId } = call;
     if (this.list.length >= limits.patches)
       throw new PillionError("too_large", `There are ${limits.patches} patches already.`, "Remove some.");
     call.signal.throwIfAborted();
-    const patch: Patch = {
+    const patch: Patch & { pageUrl: string } = {
       id,
       tabId,
       owner: call.agent.id,
+      pageUrl,
       rule,
       matches: matcher(asInUrl(rule.match)),
       hits: 0,
@@ -71,7 +72,7 @@ export class Patches {
     return patch;
   }
 
-  async remove(which: (patch: Patch) => boolean): Promise<Patch[]> {
+  async remove(which: (patch: Patch & { pageUrl: string }) => boolean): Promise<Patch[]> {
     const removed = this.list.filter(which);
     if (removed.length === 0) return [];
     this.list = this.list.filter((patch) => !removed.includes(patch));
@@ -101,12 +102,13 @@ export class Patches {
       rules: () => this.list.filter((patch) => patch.tabId === tabId).map(({ rule }) => rule),
       find: ({ url, method, places }, redirected) => {
         const patch = this.list.findLast(
-          ({ tabId: own, rule, matches, hits, claimed }) =>
+          ({ tabId: own, owner, rule, matches, hits, claimed }) =>
             own === tabId &&
             hits + claimed < (rule.times ?? Number.POSITIVE_INFINITY) &&
             (rule.method?.toUpperCase() ?? method) === method &&
             !(redirected && rule.action === "redirect") &&
-            matches(url),
+            matches(url) &&
+            this.grants.levelAt(tabId, [places[0] ?? url], owner) === "control",
         );
         const target = patch?.rule.redirectUrl;
         const allowed =
@@ -145,7 +147,7 @@ export class Patches {
       delay: async () => {
         if (!patch.rule.delayMs) return true;
         const { promise: removed, resolve } = Promise.withResolvers<true>();
-        const release = this.changed.on(() => this.list.includes(patch) || resolve(true));
+        const release = this.changed.on(() => this.all().includes(patch) || resolve(true));
         return !(await atMost(patch.rule.delayMs, removed).finally(release));
       },
     };

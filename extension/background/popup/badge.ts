@@ -3,7 +3,7 @@ import type { AccessRequest } from "../../popup/protocol.ts";
 import type { Recorders } from "../captures/recorders.ts";
 import type { AccessRequests } from "../grants/access-requests.ts";
 import type { Grants } from "../grants/grants.ts";
-import type { Settings } from "../grants/settings.ts";
+import type { Settings } from "../grants/settings-format.ts";
 import type { Link } from "../link/link.ts";
 import type { WalletPages } from "../wallet/pages.ts";
 import type { Badge, PopupPlatform } from "./platform.ts";
@@ -23,6 +23,7 @@ export function keepBadge({ platform, grants, link, recorders, accessRequests, w
     platform.showBadge(
       badgeFor(
         grants.settings,
+        grants.mayControl(null),
         link.connected,
         recorders.all().length > 0,
         accessRequests.popupRows(),
@@ -34,7 +35,8 @@ export function keepBadge({ platform, grants, link, recorders, accessRequests, w
 }
 
 function badgeFor(
-  { on, pairing, level }: Settings,
+  { on, pairing }: Settings,
+  controls: boolean,
   connected: boolean,
   recording: boolean,
   [question]: AccessRequest[],
@@ -49,9 +51,9 @@ function badgeFor(
     return {
       text: "?",
       color: "#1d4ed8",
-      title: `pillion: ${question.agent} asks for ${question.site ?? (question.want === "tab" ? "a tab" : question.want)}`,
+      title: `pillion: ${question.agent.name} asks for ${{ tab: "a tab", site: question.site, control: "control of a tab" }[question.want]}`,
     };
   if (recording) return { text: "REC", color: "#b91c1c", title: "pillion: recording a tab" };
-  if (level === "control") return { text: "ON", color: "#b45309", title: "pillion: agents can control tabs in reach" };
-  return { text: "ON", color: "#0f766e", title: "pillion: agents can read tabs in reach" };
+  if (controls) return { text: "ON", color: "#b45309", title: "pillion: on, and you have granted control" };
+  return { text: "ON", color: "#0f766e", title: "pillion: on, and agents can only read" };
 }

@@ -1,30 +1,11 @@
 import { messageOf, PillionError } from "../../../api/contract/errors.ts";
 import { limits } from "../../../api/contract/limits.ts";
-import { hostOf, parseSite } from "../../../api/contract/sites.ts";
-import type { Command, FromPopup, PopupState, ToPopup } from "../../popup/protocol.ts";
-import { isBlocked, isWebPage, siteOf } from "../../rules/reach.ts";
-import type { Recorders } from "../captures/recorders.ts";
-import type { AccessRequests } from "../grants/access-requests.ts";
-import type { Grants } from "../grants/grants.ts";
+import type { Command, FromPopup, ToPopup } from "../../popup/protocol.ts";
 import { OneAtATime } from "../lifetime/one-at-a-time.ts";
 import { listen, releaseAll } from "../lifetime/signal.ts";
 import { explain } from "../link/explain.ts";
-import type { Link } from "../link/link.ts";
-import type { Patches } from "../patches/patches.ts";
-import type { Tab, Tabs } from "../tabs/tabs.ts";
-import type { WalletPages } from "../wallet/pages.ts";
-import type { Refusals } from "./refusals.ts";
-
-interface Parts {
-  grants: Grants;
-  link: Link;
-  tabs: Tabs;
-  recorders: Recorders;
-  patches: Patches;
-  accessRequests: AccessRequests;
-  wallet: WalletPages;
-  refusals: Refusals;
-}
+import { changeGrants } from "./grant-commands.ts";
+import { type PopupParts, popupState } from "./popup-state.ts";
 
 /** The background's side of the popup: the one place where grants widen. */
 export class PopupHost {
@@ -32,7 +13,7 @@ export class PopupHost {
   private popups = 0;
   private bridgeKnowsOpen = false;
 
-  constructor(private readonly parts: Parts) {
+  constructor(private readonly parts: PopupParts) {
     parts.link.changed.on(() => this.tellBridge());
   }
 
@@ -44,7 +25,7 @@ export class PopupHost {
     const sending = new OneAtATime();
     const push = (extra?: Omit<ToPopup, "state">): void => {
       void sending.run(async () => {
-        const state = await this.state();
+        const state = await popupState(this.parts, this.asking);
         if (open) port.postMessage({ state, ...extra } satisfies ToPopup);
       });
     };
@@ -56,6 +37,7 @@ export class PopupHost {
       ...[grants, link, recorders, accessRequests, patches, wallet, refusals].map(({ changed }) => changed.on(refresh)),
       listen(chrome.tabs.onUpdated, refresh),
       listen(chrome.tabs.onActivated, refresh),
+      listen(chrome.tabs.onRemoved, refresh),
     );
     port.onDisconnect.addListener(() => {
       open = false;
@@ -80,9 +62,11 @@ export class PopupHost {
     const { grants, recorders } = this.parts;
     if (!grants.settings.pairing || on === grants.settings.on) return;
     if (!on) recorders.stopAll("switched_off");
+    else grants.log("switch_on");
     const saved = grants.update({ on });
     this.parts.link.restart(on ? undefined : "switched_off");
-    await saved;
+    // Nothing follows the tabs while the switch is off, so a grant that ends when its tab moves cannot be kept.
+    await Promise.all([saved, !on && grants.takeBack(() => true)]);
   }
 
   private tellBridge(): void {
@@ -91,21 +75,8 @@ export class PopupHost {
     this.bridgeKnowsOpen = open;
   }
 
-  private async answer({ id, yes, tab, origin }: Extract<Command, { do: "answer" }>): Promise<void> {
-    const { want, site = "" } = this.parts.accessRequests.find(id) ?? {};
-    if (!want) throw new Error("The agent has stopped waiting for that.");
-    const grant = {
-      tab: { do: "share", tab, origin },
-      site: { do: "allow", site },
-      control: { do: "level", level: "control" },
-    } as const;
-    if (yes) await this.run(grant[want]);
-    this.parts.accessRequests.answer(id, { yes, tabId: want === "tab" ? tab : undefined });
-  }
-
   private async run(command: Command): Promise<void> {
-    const { grants, tabs, recorders } = this.parts;
-    const { allowed, blocked } = grants.settings;
+    const { grants, recorders } = this.parts;
     switch (command.do) {
       case "pair": {
         const problem = await this.parts.link.pair(checkedPort(command.port), {
@@ -124,77 +95,28 @@ export class PopupHost {
         return this.parts.link.restart();
       case "switch":
         return this.setSwitch(command.on);
-      case "level":
-        return grants.update({ level: command.level });
-      case "reach":
-        return grants.update({ reach: command.reach });
-      case "share": {
-        const tab = await tabs.find(command.tab);
-        // The user agreed to the site that the popup showed, not to one that the tab has moved to since.
-        if (!tab || siteOf(tab.url)?.origin !== command.origin)
-          throw new Error("That tab has moved on, or is no web page. Check it and try again.");
+      case "share":
+        await changeGrants(command, this.parts);
         this.asking = false;
-        if (command.level) await grants.update({ level: command.level });
-        return grants.share(tab.id, command.origin);
-      }
+        return;
       case "decline":
         this.asking = false;
         return;
-      case "unshare":
-        return grants.unshare(command.tab);
-      case "allow":
-        return grants.update({ allowed: [...new Set([...allowed, parseSite(command.site).origin])] });
-      case "disallow":
-        return grants.update({ allowed: allowed.filter((site) => site !== command.site) });
-      case "block":
-        return grants.update({ blocked: [...new Set([...blocked, hostOf(parseSite(command.site))])] });
-      case "unblock":
-        return grants.update({ blocked: blocked.filter((site) => site !== command.site) });
       case "stop":
         return recorders.find(command.capture)?.stop("stopped_by_user");
-      case "answer":
-        return this.answer(command);
+      case "reload":
+        return chrome.tabs.reload(command.tab);
       case "sign":
         return this.parts.wallet.decide(command.id, command.approve);
       case "revoke":
         return this.parts.link.send({ type: "revoke_token", id: command.id });
       case "unpatch":
-        return void (await this.parts.patches.remove(({ id }) => id === command.id));
+        return void (await this.parts.patches.remove(({ id }) => command.ids.includes(id)));
       case "dismiss":
-        this.parts.refusals.clear();
+        return this.parts.refusals.clear();
+      default:
+        return changeGrants(command, this.parts);
     }
-  }
-
-  private async state(): Promise<PopupState> {
-    const { grants, tabs, recorders, refusals, accessRequests, patches, wallet } = this.parts;
-    const [all, front] = await Promise.all([tabs.all(), tabs.front()]);
-    const { pairing, port, on, level, reach, allowed, blocked } = grants.settings;
-    const { connected, problem, token } = this.parts.link;
-    const titleOf = (tabId: number): string => all.find(({ id }) => id === tabId)?.title ?? "";
-    const show = (tab: Tab) => ({
-      id: tab.id,
-      title: tab.title || tab.url,
-      origin: (isWebPage(tab.url) && siteOf(tab.url)?.origin) || undefined,
-      inReach: tabs.inReach(tab),
-      stopped: grants.stopped.has(tab.id),
-      blocked: isBlocked(tab.url, blocked),
-    });
-    return {
-      ...{ paired: pairing !== null, port, on, level, reach, allowed, blocked, connected, token },
-      problem: problem && explain(problem, port, false),
-      needsPairing: pairing === null || problem === "bad_proof",
-      asking: this.asking,
-      front: front && show(front),
-      tabsInReach: all.filter((tab) => tabs.inReach(tab)).length,
-      shared: all.filter(({ id }) => grants.shared.has(id)).map(show),
-      captures: recorders.popupRows(titleOf),
-      refusals: refusals.popupRows(),
-      questions: accessRequests.popupRows(),
-      patches: patches.popupRows(titleOf),
-      walletRequests: wallet.popupRows(),
-      tokens: this.parts.link.overview.tokens,
-      activity: this.parts.link.overview.activity,
-    };
   }
 }
 

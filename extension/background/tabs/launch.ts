@@ -1,3 +1,4 @@
+import type { Level } from "../../../api/contract/fields.ts";
 import type { LaunchConfig } from "../../../api/contract/launch-config.ts";
 import { limits } from "../../../api/contract/limits.ts";
 import { siteOf } from "../../rules/reach.ts";
@@ -14,19 +15,18 @@ export async function pairFromLaunch(grants: Grants, link: Link): Promise<boolea
   const { port, secret, level, reach, blocked, url } = config;
   // Sites that the user blocked in a kept profile stay blocked.
   await grants.update({
-    level,
-    reach,
+    allTabs: reach === "all" ? level : null,
     blocked: [...new Set([...grants.settings.blocked, ...blocked])],
     launch: secret,
   });
-  await openFirstPage(url, grants);
+  await openFirstPage(url, level, grants);
   return (await link.pair(port, { kind: "launch", secret })) === undefined;
 }
 
 /** Done before pairing, so that a bridge that says it is ready has the page to show. */
-async function openFirstPage(url: string, grants: Grants): Promise<void> {
+async function openFirstPage(url: string, level: Level, grants: Grants): Promise<void> {
   const tabId = await firstTab();
-  await grants.share(tabId, siteOf(url)?.origin);
+  await grants.share({ tabId, origin: siteOf(url)?.origin, level });
   if (url === "about:blank") return;
   // A page that fails or is slow to load is still the page that was asked for.
   await Call.inBackground(limits.documentWaitMs, (call) =>

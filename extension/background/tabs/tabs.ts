@@ -5,7 +5,9 @@ import type { TabInfo } from "../../../api/contract/operations/tabs.ts";
 import { redact } from "../../../api/contract/redaction/redact.ts";
 import { nativeTabId, noSuchTab, tabId } from "../../../api/contract/tab-id.ts";
 import { isBridge, isWebPage, notShared } from "../../rules/reach.ts";
+import { followControlledTabs } from "../grants/follow-tabs.ts";
 import type { Grants } from "../grants/grants.ts";
+import type { Call } from "../lifetime/call.ts";
 import { listen, type Release, releaseAll, Signal } from "../lifetime/signal.ts";
 import type { Link } from "../link/link.ts";
 
@@ -37,6 +39,7 @@ export class Tabs {
     };
     grants.changed.on(followWhileOn);
     followWhileOn();
+    followControlledTabs(grants);
     link.othersConnected.on((others) => this.pollFocus(others));
     link.dropped.on(() => this.pollFocus(false));
   }
@@ -62,7 +65,7 @@ export class Tabs {
       listen(chrome.windows.onFocusChanged, moved),
       listen(chrome.tabs.onRemoved, (id) => {
         this.closed.emit(id);
-        void this.grants.unshare(id);
+        void this.grants.tabClosed(id);
       }),
     );
   }
@@ -114,31 +117,36 @@ export class Tabs {
       await chrome.tabs.update(before, { active: true }).catch(() => {});
   }
 
-  inReach(tab: Tab): boolean {
-    return !tab.incognito && this.grants.reaches(tab.id, [tab.url]);
+  inReach(tab: Tab, agentId?: string): boolean {
+    return !tab.incognito && this.grants.reaches(tab.id, [tab.url], agentId);
   }
 
   /** The browser's own number for the tab that a call names. */
-  async resolve(tab: string): Promise<number> {
+  async resolve(tab: string, agentId: string): Promise<number> {
     if (tab !== "active") return nativeTabId(this.grants.browserId, tab);
     const front = await this.front();
-    if (!front || !this.inReach(front)) throw notShared("The tab in front is out of reach.");
+    if (!front || !this.inReach(front, agentId)) throw notShared("The tab in front is out of reach.");
     return front.id;
   }
 
-  /** The tab, if it exists and is in reach. */
-  async get(nativeId: number): Promise<Tab> {
+  /** The tab, if it exists and is in reach. Given a call, its agent must have the level there that the call needs. */
+  async get(nativeId: number, call?: Call): Promise<Tab> {
     const tab = await this.find(nativeId);
     if (!tab || tab.incognito) throw noSuchTab(this.idOf(nativeId));
-    this.grants.check(tab.id, [tab.url]);
+    if (call) this.grants.admit(call, tab.id, [tab.url]);
+    else this.grants.check(tab.id, [tab.url]);
     return tab;
   }
 
   /** The tab, if it also holds a live web page. */
-  async page(nativeId: number): Promise<Tab> {
-    let tab = await this.get(nativeId);
+  async page(nativeId: number, call?: Call): Promise<Tab> {
+    let tab = await this.get(nativeId, call);
     // Chromium also calls a tab frozen for a moment as it swaps a page into its back-forward cache.
-    for (const until = Date.now() + waits.thawMs; tab.frozen && Date.now() < until; tab = await this.get(nativeId))
+    for (
+      const until = Date.now() + waits.thawMs;
+      tab.frozen && Date.now() < until;
+      tab = await this.get(nativeId, call)
+    )
       await pause(waits.thawPollMs);
     if (isSleeping(tab)) {
       throw new PillionError(
@@ -151,13 +159,21 @@ export class Tabs {
     return tab;
   }
 
-  describe(tab: Tab, front: Tab | undefined): TabInfo {
+  async describeFor(nativeId: number, { agent }: Call): Promise<TabInfo> {
+    const [tab, front] = await Promise.all([this.get(nativeId), this.front()]);
+    this.grants.check(tab.id, [tab.url], agent.id);
+    return this.describe(tab, front, agent);
+  }
+
+  describe(tab: Tab, front: Tab | undefined, agent: Call["agent"]): TabInfo {
+    const controls = agent.scope !== "read" && this.grants.levelAt(tab.id, [tab.url], agent.id) === "control";
     return {
       id: this.idOf(tab.id),
       browser: this.grants.browserId,
       url: redact(tab.url),
       title: redact(tab.title ?? ""),
       active: tab.id === front?.id,
+      level: controls ? "control" : "read",
       pinned: tab.pinned,
       sleeping: isSleeping(tab),
     };

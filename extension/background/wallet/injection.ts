@@ -1,4 +1,4 @@
-import { placeRefusal, siteOf } from "../../rules/reach.ts";
+import { siteOf } from "../../rules/reach.ts";
 import type { Grants } from "../grants/grants.ts";
 import { OneAtATime } from "../lifetime/one-at-a-time.ts";
 import { countedHooks, type Release } from "../lifetime/signal.ts";
@@ -31,8 +31,8 @@ export class Injection {
 
   update(configured: string[]): Promise<void> {
     if (configured.length === 0 && !this.registered) return this.queue.done;
-    const { rules, settings } = this.grants;
-    const origins = settings.level === "control" ? configured.filter((origin) => !placeRefusal([origin], rules)) : [];
+    const tabIds = [null, ...this.grants.rules.agentGrants.map(({ tabId }) => tabId ?? null)];
+    const origins = configured.filter((origin) => tabIds.some((id) => this.grants.levelAt(id, [origin]) === "control"));
     if (origins.join() !== this.registered) {
       this.registered = origins.join();
       this.queue.run(() => this.register(origins)).catch(console.error);
@@ -54,7 +54,8 @@ export class Injection {
   private async enterOpenPages(origins: string[]): Promise<void> {
     const enter = async (tabId: number): Promise<void> => {
       const frames = (await framesOf(tabId)).filter(
-        ({ url, places }) => origins.includes(siteOf(url)?.origin ?? "") && this.grants.reaches(tabId, places),
+        ({ url, places }) =>
+          origins.includes(siteOf(url)?.origin ?? "") && this.grants.levelAt(tabId, places) === "control",
       );
       const target = { tabId, frameIds: frames.map(({ id }) => id) };
       for (const { file, world } of frames.length > 0 ? scripts : [])

@@ -148,9 +148,8 @@ export class WalletPages {
     const around = places.filter((url, depth) => depth === 0 || !url.startsWith("about:"));
     return (
       [origin, ...around.map((url) => siteOf(url)?.origin ?? "")].every((each) => this.origins.includes(each)) &&
-      this.grants.settings.level === "control" &&
       places.length > 0 &&
-      this.grants.reaches(tabId, places)
+      this.grants.levelAt(tabId, places) === "control"
     );
   }
 
