@@ -574,7 +574,7 @@ paths:
                     - page
                     - isolated
                   default: page
-                  description: "`isolated` sees the DOM but no page variables."
+                  description: "`isolated` sees the DOM but no page variables (Chromium)."
                 frame:
                   type: integer
                   minimum: 0

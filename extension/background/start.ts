@@ -1,5 +1,6 @@
 import { Recorders } from "./captures/recorders.ts";
 import { Dispatcher } from "./dispatch.ts";
+import { AgentCode } from "./documents/agent-code.ts";
 import { Documents } from "./documents/documents.ts";
 import { RefNumbers } from "./documents/ref-numbers.ts";
 import { DrivenTabs } from "./driving/driven-tabs.ts";
@@ -45,6 +46,7 @@ export function start(makePlatform: MakePlatform): void {
 
 async function assemble(makePlatform: MakePlatform) {
   const grants = await Grants.load();
+  const agentCode = await AgentCode.load(grants);
   const link: Link = new Link(grants, () => ({
     name,
     version,
@@ -64,6 +66,7 @@ async function assemble(makePlatform: MakePlatform) {
     recorders: new Recorders(platform, grants, tabs, documents, patches, link),
     driven: new DrivenTabs(platform, grants, tabs, dialogs, link),
     label: new DriverLabel(documents, grants, link),
+    agentCode,
     effectHooks: [wallet.effectsOf.bind(wallet)],
     snapshots: new Snapshots(link),
     accessRequests: new AccessRequests(),

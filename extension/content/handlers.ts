@@ -7,8 +7,9 @@ import { hasBeenPointedAt } from "./acting/press-guard.ts";
 import { scroll } from "./acting/scrolling.ts";
 import { matchesOf, summarize } from "./acting/targets.ts";
 import { focusForKeys, readTyped } from "./acting/typing.ts";
+import { endAgentCode } from "./agent-code.ts";
 import { frameIdentity, maskFrames, pairFrames } from "./dom/child-frames.ts";
-import { hideOverlayFor, showOverlay } from "./dom/overlay.ts";
+import { hideOverlay, showOverlay } from "./dom/overlay.ts";
 import { elementOf, requireElement } from "./dom/refs.ts";
 import type { ContentPlatform } from "./platform.ts";
 import type { ContentHandlers, DrivingCalls, SharedContentCalls } from "./protocol.ts";
@@ -25,6 +26,10 @@ export function sharedHandlers({
 }: ContentPlatform): ContentHandlers<keyof SharedContentCalls | keyof DrivingCalls> {
   return {
     settle: () => ({}),
+    endCode({ which }) {
+      endAgentCode(which);
+      return {};
+    },
     text: readText,
     elements: describeElements,
     failures: pastFailures,
@@ -60,8 +65,8 @@ export function sharedHandlers({
       showOverlay(name, () => call.notice({ stop: true }));
       return {};
     },
-    hideLabel({ ms }) {
-      hideOverlayFor(ms);
+    hideLabel(_, call) {
+      call.onEnd(hideOverlay());
       return {};
     },
   };

@@ -28,6 +28,7 @@ export interface PastFailure {
 export interface SharedContentCalls {
   /** Does nothing, but like any call it is put off while the document is being left. */
   settle: [object, object];
+  endCode: [{ which: string }, object];
   text: [
     { selector: string | undefined; format: "text" | "markdown" | "article" },
     { text: string; found: boolean; url: string; title: string; loading: boolean },
@@ -112,10 +113,11 @@ export interface DrivingCalls {
   ];
   frameIdentity: [object, FrameIdentity];
   pairFrames: [{ children: (FrameIdentity & { id: number })[] }, object];
-  maskFrames: [{ ms: number }, boolean];
+  /** The masks stay until the call ends. */
+  maskFrames: [object, boolean];
   showLabel: [{ name: string | null }, object];
-  /** Hides the label for at most `ms`, or, with 0, no longer. */
-  hideLabel: [{ ms: number }, object];
+  /** Hides the label until the call ends. */
+  hideLabel: [object, object];
   hasBeenPointedAt: [object, boolean];
   beginFill: [OnElement<{ value: string }>, "done" | "click" | "insert"];
   /** Gives null if the page has removed the field. */
@@ -169,7 +171,10 @@ export type Notice =
 
 /** What a handler can know and do about the call that it is answering. */
 export interface RunningCall {
-  deadline: number;
+  /** Throws once the call has ended, for whatever reason. A handler calls it after each wait, before its next effect. */
+  throwIfEnded(): void;
+  /** Runs `undo` when the agent's whole call ends, which may be long after this handler has answered. */
+  onEnd(undo: () => void): void;
   /**
    * A handler calls this just before its first effect, and goes ahead only if it gives true. Until then, a call whose
    * document goes away is sent to the next one.
@@ -205,9 +210,25 @@ export interface Leased {
   leased: number;
 }
 
+/** Sent only for a question that is still unanswered, or that holds something, when its call ends. */
+export interface Ended {
+  ended: number;
+}
+
+/** What the content script puts on its own global object once an agent has run code in the document. */
+export interface AgentCodeGlobals {
+  pillionEndCode?: (which: string) => void;
+}
+
 export type FromContent =
   | "parsed"
   | { secretName: string }
   | { lease: number }
   | { notice: Notice }
-  | ({ id: number } & ({ value: unknown } | { error: Failure } | { leaving: true } | { begun: true }));
+  | ({ id: number } & (
+      | { value: unknown }
+      | { error: Failure }
+      | { leaving: true }
+      | { begun: true }
+      | { holds: true }
+    ));

@@ -1,10 +1,11 @@
 import { toFailure } from "../../api/contract/errors.ts";
+import { endAgentCode } from "./agent-code.ts";
 import { showOverlay } from "./dom/overlay.ts";
 import { watchPasswordFields } from "./dom/passwords.ts";
 import { allRoots, useShadowRoots } from "./dom/shadow.ts";
 import { sharedHandlers } from "./handlers.ts";
 import type { ContentPlatform } from "./platform.ts";
-import type { ContentCalls, ContentHandlers, FromContent, Leased, ToContent } from "./protocol.ts";
+import type { ContentCalls, ContentHandlers, Ended, FromContent, Leased, ToContent } from "./protocol.ts";
 
 /** Runs at each injection. The first one's state is kept, for the life of the document. */
 export function startContent(makePlatform: () => ContentPlatform): void {
@@ -33,13 +34,27 @@ function connect(handlers: ContentHandlers<keyof ContentCalls>): void {
   };
 
   port.onDisconnect.addListener(() => connection.abort());
-  signal.addEventListener("abort", () => showOverlay(null, () => {}));
-  port.onMessage.addListener(async (message: ToContent | Leased) => {
+  /** For each call that is running or holds something, what to undo at its end. */
+  const calls = new Map<number, (() => void)[]>();
+  const end = (id: number): void => {
+    for (const undo of calls.get(id) ?? []) undo();
+    calls.delete(id);
+  };
+  signal.addEventListener("abort", () => {
+    for (const id of calls.keys()) end(id);
+    endAgentCode("running");
+    showOverlay(null, () => {});
+  });
+  port.onMessage.addListener(async (message: ToContent | Leased | Ended) => {
     if ("leased" in message) return leases.shift()?.(message.leased);
+    if ("ended" in message) return end(message.ended);
     const { id, name, input, deadline, letter, committed } = message;
+    const undos: (() => void)[] = [];
+    calls.set(id, undos);
+    // A call held up by a dialog has already been reported as timed out, and must not run now.
+    const hasEnded = (): boolean => Date.now() > deadline || signal.aborted || !calls.has(id);
     const mayRun = (): boolean => {
-      // A call held up by a dialog has already been reported as timed out, and must not run now.
-      if (Date.now() > deadline || signal.aborted) return false;
+      if (hasEnded()) return false;
       if (leavingFor === undefined || committed) return true;
       leavingFor = undefined;
       send({ id, leaving: true });
@@ -50,12 +65,19 @@ function connect(handlers: ContentHandlers<keyof ContentCalls>): void {
       send({ id, begun: true });
       return true;
     };
-    if (!mayRun()) return;
     try {
+      if (!mayRun()) return;
       send({
         id,
         value: await handlers[name](input as never, {
-          deadline,
+          throwIfEnded() {
+            if (hasEnded()) throw new Error("The call has ended.");
+          },
+          onEnd(undo) {
+            if (!calls.has(id)) return undo();
+            undos.push(undo);
+            send({ id, holds: true });
+          },
           begin,
           letter,
           lease,
@@ -64,7 +86,10 @@ function connect(handlers: ContentHandlers<keyof ContentCalls>): void {
         }),
       });
     } catch (error) {
-      send({ id, error: toFailure(error) });
+      // The background knows why a call ended, and says so itself.
+      if (!hasEnded()) send({ id, error: toFailure(error) });
+    } finally {
+      if (undos.length === 0) calls.delete(id);
     }
   });
   on("beforeunload", () => {

@@ -3,26 +3,58 @@ import { describeValue } from "./describe-value.ts";
 
 /** Compiled code, as the source of a function, and how to report its result. */
 export interface Program {
+  /** By this it can be ended. */
+  id: string;
   source: string;
   awaitPromise: boolean;
   maxChars: number;
 }
 
+/** What compiled code looks at wherever it resumes. */
+interface Run {
+  ended: boolean;
+}
+
 /** Reports `<ok|cut|threw> <type> <json>`: one string, which crosses between worlds unchanged. */
 export type Runner = (
-  program: () => unknown,
+  program: (run: Run) => unknown,
+  id: string,
   awaitPromise: boolean,
   maxChars: number,
   report?: (outcome: string) => void,
 ) => Promise<string>;
 
 /** Like `describeValue`, this is sent to pages as source text, so it refers to nothing outside itself. */
-function makeRunner(describe: typeof describeValue, maxDepth: number): Runner {
+function makeRunner(describe: typeof describeValue, maxDepth: number, endEvent: string): Runner {
+  const running: Record<string, Run> = {};
+  // All that has finished shares one flag, so that nothing is kept for each program.
+  let finished: Run = { ended: false };
+  const hearEnd = (event: Event): void => {
+    const which: string = (event as CustomEvent).detail;
+    if (which === "all") {
+      finished.ended = true;
+      finished = { ended: false };
+    }
+    if (which === "all" || which === "running") for (const id in running) (running[id] as Run).ended = true;
+    else if (running[which]) running[which].ended = true;
+    else running[which] = { ended: true };
+  };
+  window.addEventListener(endEvent, hearEnd);
   // `await` and not `Promise`, which pages replace.
-  return async (program, awaitPromise, maxChars, report) => {
+  return async (program, id, awaitPromise, maxChars, report) => {
+    // The end of a call can overtake its program.
+    if (running[id]) return "";
+    // `document.open()` removes listeners.
+    window.addEventListener(endEvent, hearEnd);
+    const [own, all] = [{ ended: false }, finished];
+    running[id] = own;
     let outcome: string;
     try {
-      const ran = program();
+      const ran = program({
+        get ended() {
+          return own.ended || all.ended;
+        },
+      });
       const [last] = (Array.isArray(ran) ? ran : await ran) as [unknown];
       const { type, json, truncated } = describe(awaitPromise ? await last : last, maxChars, maxDepth);
       outcome = `${truncated ? "cut" : "ok"} ${type.replaceAll(" ", "")} ${json}`;
@@ -30,12 +62,12 @@ function makeRunner(describe: typeof describeValue, maxDepth: number): Runner {
       const { type, json } = describe(error, 10_000, maxDepth);
       outcome = `threw ${type.replaceAll(" ", "")} ${json}`;
     }
+    delete running[id];
     report?.(outcome);
     return outcome;
   };
 }
 
-export const runProgram: Runner = makeRunner(describeValue, limits.valueDepth);
-
 /** An expression for a `Runner`. A document gets it once, and each program on its own, so that it sees none of these names. */
-export const runnerSource: string = `(${makeRunner})(${describeValue},${limits.valueDepth})`;
+export const runnerSource = (endEvent: string): string =>
+  `(${makeRunner})(${describeValue},${limits.valueDepth},${JSON.stringify(endEvent)})`;

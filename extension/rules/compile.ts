@@ -1,6 +1,7 @@
 import { type Node, type Options, type Program, parse } from "acorn";
 import { recursive } from "acorn-walk";
 import { messageOf, PillionError } from "../../api/contract/errors.ts";
+import { runName, stopChecks, type Wrap } from "./stop-checks.ts";
 
 const options: Options = {
   ecmaVersion: "latest",
@@ -17,10 +18,10 @@ const last = "__pillionLast";
  */
 export function compile(code: string): string {
   const { source, program } = parseAsConsole(code);
-  const edits: [at: number, text: string][] = [];
-  const enclose = (statement: Node, from: number, before: string, after: string): void => {
+  const wraps: Wrap[] = [];
+  const enclose = (statement: Node, start: number, before: string, after: string): void => {
     const terminated = source[statement.end - 1] === ";";
-    edits.push([from, before], terminated ? [statement.end - 1, after] : [statement.end, `${after};`]);
+    wraps.push({ start, end: statement.end - Number(terminated), before, after: terminated ? after : `${after};` });
   };
   let awaits = false;
   recursive(program, undefined, {
@@ -38,7 +39,7 @@ export function compile(code: string): string {
       if (node.handler) visit(node.handler.body, state);
       if (!node.finalizer) return;
       // What a `finally` block computes is not the statement's value.
-      edits.push([node.finalizer.start + 1, `let ${last};`]);
+      wraps.push({ start: node.finalizer.start + 1, end: node.finalizer.end, before: `let ${last};`, after: "" });
       visit(node.finalizer, state);
     },
     ExpressionStatement(node, state, visit) {
@@ -50,15 +51,37 @@ export function compile(code: string): string {
       if (node.argument) visit(node.argument, state);
     },
   });
-  let body = "";
-  let copied = 0;
-  for (const [at, text] of edits.sort(([a], [b]) => a - b)) {
-    body += source.slice(copied, at) + text;
-    copied = at;
-  }
+  const checks = /await|async/.test(source) ? stopChecks(program, awaits) : [];
+  // Around the same text, a loop's checks are outside the statement that keeps the value, and an await's are inside.
+  const around = ({ before }: Wrap): boolean => before.startsWith("{");
+  const body = applyWraps(source, [...checks.filter(around), ...wraps, ...checks.filter((each) => !around(each))]);
   const strict = program.body.some((node) => "directive" in node && node.directive === "use strict");
-  const start = `${awaits ? "async " : ""}function(){${strict ? '"use strict";' : ""}let ${last};`;
-  return `${start}${body}${source.slice(copied)}\n;return[${last}]}`;
+  const start = `${awaits ? "async " : ""}function(${runName}){${strict ? '"use strict";' : ""}let ${last};`;
+  return `${start}${body}\n;return[${last}]}`;
+}
+
+/** Wraps nest. Of two around the same text, the earlier in the list is the outer. */
+function applyWraps(source: string, wraps: Wrap[]): string {
+  const open: Wrap[] = [];
+  let result = "";
+  let copied = 0;
+  const insert = (at: number, text: string): void => {
+    result += source.slice(copied, at) + text;
+    copied = at;
+  };
+  const closeUpTo = (at: number): void => {
+    for (let inner = open.at(-1); inner && inner.end <= at; inner = open.at(-1)) {
+      insert(inner.end, inner.after);
+      open.pop();
+    }
+  };
+  for (const wrap of wraps.toSorted((a, b) => a.start - b.start || b.end - a.end)) {
+    closeUpTo(wrap.start);
+    insert(wrap.start, wrap.before);
+    open.push(wrap);
+  }
+  closeUpTo(source.length);
+  return result + source.slice(copied);
 }
 
 function parseAsConsole(code: string): { source: string; program: Program } {

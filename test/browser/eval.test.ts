@@ -1,7 +1,9 @@
 import { beforeAll, expect, test } from "vitest";
-import { inBrowser, launched } from "../harness/browser.ts";
+import { browserName, inBrowser, launched } from "../harness/browser.ts";
 import { until } from "../harness/scratch.ts";
 import { page, startSite } from "../harness/site.ts";
+
+const isolates = browserName === "chromium";
 
 inBrowser("eval", () => {
   let bridge;
@@ -40,7 +42,7 @@ inBrowser("eval", () => {
   test("sees the page's variables under a strict CSP and Trusted Types, and causes no violation", async () => {
     const strict = await bridge.open(`${site.url}/strict`);
     expect(await bridge.evaluate(strict, "appState.user")).toBe("ada");
-    expect(await bridge.evaluate(strict, "document.title", { world: "isolated" })).toBe("Test");
+    if (isolates) expect(await bridge.evaluate(strict, "document.title", { world: "isolated" })).toBe("Test");
     // A violation of the page's own shows that any earlier one would have been noted by now.
     await bridge.evaluate(strict, "document.body.setAttribute('x', 1); try { document.body.innerHTML = 'x' } catch {}");
     await expect.poll(() => bridge.evaluate(strict, "violations")).toEqual(["trusted-types-sink"]);
@@ -74,8 +76,8 @@ inBrowser("eval", () => {
     ["const o = {n: 1}; o.self = o; o", "object", { n: 1, self: "[Circular]" }],
     ["new Date(0)", "date", "1970-01-01T00:00:00.000Z"],
     ["window", "window", "[Window]"],
-  ])("%s is told from other values, in both worlds", async ([code, type, value]) => {
-    for (const world of ["page", "isolated"])
+  ])("%s is told from other values, in each world", async ([code, type, value]) => {
+    for (const world of isolates ? ["page", "isolated"] : ["page"])
       expect(await bridge.call("eval", { tab, code, world })).toEqual({ value, type, world });
   });
 
@@ -102,7 +104,13 @@ inBrowser("eval", () => {
     expect(await bridge.evaluate(tab, "[runs, errors]")).toEqual([1, 0]);
   });
 
-  test("the isolated world shares the DOM and not the variables", async () => {
+  test.skipIf(isolates)("the isolated world is unsupported, and nothing runs", async () => {
+    const refused = await bridge.refusal("eval", { tab, code: "document.title = 'ran'", world: "isolated" });
+    expect(refused).toMatchObject({ code: "unsupported", hint: expect.stringContaining("`world`") });
+    expect(await bridge.evaluate(tab, "document.title")).toBe("Test");
+  });
+
+  test.runIf(isolates)("the isolated world shares the DOM and not the variables", async () => {
     expect(await bridge.evaluate(tab, "[typeof lexical, document.title]", { world: "isolated" })).toEqual([
       "undefined",
       "Test",

@@ -58,7 +58,8 @@ const layers = {
     "start > http > docs, perform, popup-feed, token-cleanup > handlers > bridge > recordings > link > access, wallet > read-body, file-response",
   "extension/background/":
     "start > platform, dispatch > handlers, popup > captures > patches, driving, reading, wallet > documents > tabs > link > grants > lifetime",
-  "extension/content/": "start, wallet-relay > handlers > acting > reading > platform > dom > protocol, relay",
+  "extension/content/":
+    "start, wallet-relay > handlers > acting > reading > platform > dom, agent-code > protocol, relay",
 };
 
 test("folders import only what they may", () => {

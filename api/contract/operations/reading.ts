@@ -70,7 +70,10 @@ export const readingOperations = {
     input: z.strictObject({
       tab,
       code: z.string().min(1).describe("JavaScript."),
-      world: z.enum(["page", "isolated"]).default("page").describe("`isolated` sees the DOM but no page variables."),
+      world: z
+        .enum(["page", "isolated"])
+        .default("page")
+        .describe("`isolated` sees the DOM but no page variables (Chromium)."),
       frame: frame.optional(),
       frames,
       awaitPromise: z.boolean().default(true).describe("Wait for a promise and give its value."),

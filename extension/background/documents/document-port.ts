@@ -1,5 +1,5 @@
 import { PillionError } from "../../../api/contract/errors.ts";
-import type { ContentCalls, FromContent, Leased, Notice, ToContent } from "../../content/protocol.ts";
+import type { ContentCalls, Ended, FromContent, Leased, Notice, ToContent } from "../../content/protocol.ts";
 import type { Places } from "../../rules/reach.ts";
 import type { Call } from "../lifetime/call.ts";
 import { Signal } from "../lifetime/signal.ts";
@@ -12,7 +12,7 @@ export class DocumentGone extends Error {}
 export class NotStarted extends Error {}
 
 export interface DocumentPort {
-  postMessage(message: ToContent | Leased): void;
+  postMessage(message: ToContent | Leased | Ended): void;
   disconnect(): void;
   onMessage: { addListener(listener: (message: FromContent) => void): void };
   onDisconnect: { addListener(listener: () => void): void };
@@ -30,7 +30,7 @@ export class OpenDocument {
   loading = true;
   readonly attachedAt = Date.now();
   private readonly end = Promise.withResolvers<never>();
-  private readonly pending = new Map<number, PromiseWithResolvers<unknown> & { begun?: true }>();
+  private readonly pending = new Map<number, PromiseWithResolvers<unknown> & { begun?: true; holds?: true }>();
   private readonly closing = new Set<() => void>();
   private alive = true;
   private lastCall = 0;
@@ -58,6 +58,7 @@ export class OpenDocument {
       if ("notice" in message) return this.noticed.emit(message.notice);
       const call = this.pending.get(message.id);
       if ("begun" in message) return void Object.assign(call ?? {}, { begun: true });
+      if ("holds" in message) return void Object.assign(call ?? {}, { holds: true });
       this.pending.delete(message.id);
       if ("leaving" in message) call?.reject(new NotStarted());
       else if ("error" in message) call?.reject(PillionError.from(message.error));
@@ -83,7 +84,7 @@ export class OpenDocument {
     call.signal.throwIfAborted();
     if (!this.alive) throw new NotStarted();
     const id = ++this.lastCall;
-    const answer = Promise.withResolvers<unknown>();
+    const answer: PromiseWithResolvers<unknown> & { holds?: true } = Promise.withResolvers();
     try {
       this.port.postMessage({ id, name, input, deadline: call.deadline, letter: this.refs.letter, committed });
     } catch {
@@ -94,7 +95,16 @@ export class OpenDocument {
     try {
       return (await call.within(answer.promise)) as ContentCalls[Name][1];
     } finally {
-      this.pending.delete(id);
+      const unanswered = this.pending.delete(id);
+      if (unanswered || answer.holds) call.onEnd(() => this.tellEnded(id));
+    }
+  }
+
+  private tellEnded(id: number): void {
+    try {
+      if (this.alive) this.port.postMessage({ ended: id });
+    } catch {
+      this.close();
     }
   }
 

@@ -1,6 +1,8 @@
 import { PillionError } from "../../../api/contract/errors.ts";
 import type { Evaluated } from "../../../api/contract/operations/reading.ts";
 import { compile } from "../../rules/compile.ts";
+import type { AgentCode } from "../documents/agent-code.ts";
+import type { OpenDocument } from "../documents/document-port.ts";
 import type { Address, DocumentParts } from "../documents/documents.ts";
 import { eachFrame } from "../documents/each-frame.ts";
 import type { ReadingPlatform } from "../reading/platform.ts";
@@ -10,26 +12,46 @@ import type { Handlers } from "./handler.ts";
 interface Parts extends DocumentParts {
   platform: ReadingPlatform;
   dialogs: Dialogs;
+  agentCode: AgentCode;
 }
 
 export const evalHandlers = (parts: Parts): Handlers<"eval"> => ({
   async eval({ code, world, frame, frames, awaitPromise, maxChars }, call) {
-    const { documents, platform } = parts;
+    const { documents, platform, agentCode } = parts;
     if (frames && frame !== undefined) {
       throw new PillionError("invalid_request", '"frame" and "frames" cannot be combined.', "Give one of them.");
     }
-    const program = { source: compile(code), awaitPromise, maxChars };
+    if (world === "isolated" && !platform.isolatesCode) {
+      throw new PillionError(
+        "unsupported",
+        "This browser has no isolated world that is limited to what the page may do.",
+        "Leave out `world` to run the code in the page's own, or read the DOM with elements or text.",
+      );
+    }
+    const program = { id: crypto.randomUUID(), source: compile(code), awaitPromise, maxChars };
     const { tabId } = call;
     // A dialog that the code opens is the agent's to answer.
     parts.dialogs.expect(tabId, call);
     call.waitingFor = {
       what: "The code did not finish",
       hint:
-        "It may still be running. It may be awaiting something that never comes, or the page may be showing a dialog, " +
+        "It ends at its next `await`. It may be awaiting something that never comes, or the page may be showing a dialog, " +
         "which only the user can close. Otherwise raise `timeoutMs`.",
     };
-    const run = async (address: Address): Promise<Evaluated> =>
-      readOutcome(await documents.act(address, call, (doc) => platform.evaluate(doc, program, world, call)));
+    const run = async (address: Address): Promise<Evaluated> => {
+      let host: OpenDocument | undefined;
+      const running = documents.act(address, call, (doc) => {
+        host = doc;
+        agentCode.note(doc);
+        return platform.evaluate(doc, program, world, call);
+      });
+      const outcome = await call.within(running).catch((error) => {
+        // Code that waits at a dialog goes on once the agent has answered that.
+        if (host && error?.code !== "dialog_open") agentCode.end(host, program.id);
+        throw error;
+      });
+      return readOutcome(outcome, platform.isolatesCode);
+    };
 
     if (!frames) return { ...(await run({ tabId, frameId: frame ?? 0 })), world };
     const { answers, hiddenFrames } = await eachFrame(call, parts, run);
@@ -40,7 +62,7 @@ export const evalHandlers = (parts: Parts): Handlers<"eval"> => ({
   },
 });
 
-function readOutcome(outcome: string): Evaluated {
+function readOutcome(outcome: string, isolatesCode: boolean): Evaluated {
   const [start = "", state, type = ""] = /^(ok|cut|threw) (\S{1,100}) /.exec(outcome) ?? [];
   const json = outcome.slice(start.length);
   if (state === "cut") return { type, truncated: true, preview: json.toWellFormed() };
@@ -56,6 +78,6 @@ function readOutcome(outcome: string): Evaluated {
   throw new PillionError(
     "script_error",
     "The page garbled the result: it has replaced some of JavaScript's built-ins.",
-    'The code did run. `world: "isolated"` has built-ins of its own.',
+    `The code did run. ${isolatesCode ? '`world: "isolated"` has built-ins of its own.' : "Read the page with elements or text."}`,
   );
 }

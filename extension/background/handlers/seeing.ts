@@ -53,7 +53,7 @@ export const seeingHandlers = (parts: Parts): Handlers<"get_snapshot" | "get_scr
       const [page, { active: inFront }] = await Promise.all([
         doc.ask("pageInfo", {}, call),
         tabs.get(tabId),
-        doc.ask("hideLabel", { ms: call.remainingMs }, call),
+        doc.ask("hideLabel", {}, call),
       ]);
       const { viewport, scrollWidth, scrollHeight, pixelRatio } = page;
       const whole = { x: -viewport.x, y: -viewport.y, width: scrollWidth, height: scrollHeight };
@@ -74,7 +74,7 @@ export const seeingHandlers = (parts: Parts): Handlers<"get_snapshot" | "get_scr
       };
       const [picture, hidden] = await withFramesMasked(call, parts, () => platform.screenshot(tabId, shot, call));
       // This fails if the page has gone meanwhile, when the picture could be of the next one.
-      await doc.ask("hideLabel", { ms: 0 }, call);
+      await doc.ask("settle", {}, call);
       const mimeType = `image/${format}`;
       const outline =
         labels &&

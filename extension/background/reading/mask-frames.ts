@@ -1,12 +1,11 @@
 import { PillionError } from "../../../api/contract/errors.ts";
-import { waits } from "../../../api/contract/limits.ts";
 import { DocumentGone } from "../documents/document-port.ts";
 import type { DocumentParts } from "../documents/documents.ts";
 import { pairFrames } from "../documents/locate.ts";
 import type { Call } from "../lifetime/call.ts";
 import { framesOf } from "../tabs/frames.ts";
 
-/** Takes a picture while the frames that are out of reach are blanked. Gives how many those were. */
+/** Takes a picture while the frames that are out of reach are blanked, as they stay until the call ends. Gives how many those were. */
 export async function withFramesMasked(
   call: Call,
   parts: DocumentParts,
@@ -20,31 +19,27 @@ export async function withFramesMasked(
     );
   const hidden = grants.rules.blocked.length > 0 ? await hiddenNow() : [];
   const parents = [...new Set(hidden.map(({ parent }) => parent ?? 0))];
-  const mask = (ms: number): Promise<boolean[]> =>
-    Promise.all(
-      parents.map((frameId) =>
-        documents.read({ tabId, frameId }, call, async (doc) => {
-          if (ms > 0) await pairFrames(doc, call, parts);
-          return doc.ask("maskFrames", { ms }, call);
-        }),
-      ),
+  const masked = await Promise.all(
+    parents.map((frameId) =>
+      documents.read({ tabId, frameId }, call, async (doc) => {
+        await pairFrames(doc, call, parts);
+        return { doc, worked: await doc.ask("maskFrames", {}, call) };
+      }),
+    ),
+  );
+  if (masked.some(({ worked }) => !worked)) {
+    throw new PillionError(
+      "site_not_allowed",
+      "The page holds a blocked site's frame that cannot be masked.",
+      "Use a snapshot instead.",
     );
-  try {
-    if ((await mask(call.remainingMs + waits.pastDeadlineMs)).includes(false)) {
-      throw new PillionError(
-        "site_not_allowed",
-        "The page holds a blocked site's frame that cannot be masked.",
-        "Use a snapshot instead.",
-      );
-    }
-    const picture = await take();
-    const newcomers =
-      grants.rules.blocked.length > 0
-        ? (await hiddenNow()).filter(({ id }) => !hidden.some((each) => each.id === id))
-        : [];
-    if (newcomers.length > 0) throw new DocumentGone();
-    return [picture, hidden.length];
-  } finally {
-    await mask(0).catch(() => {});
   }
+  const picture = await take();
+  const newcomers =
+    grants.rules.blocked.length > 0
+      ? (await hiddenNow()).filter(({ id }) => !hidden.some((each) => each.id === id))
+      : [];
+  // A document whose port has closed has taken its masks off.
+  if (newcomers.length > 0 || masked.some(({ doc }) => !doc.isAlive)) throw new DocumentGone();
+  return [picture, hidden.length];
 }

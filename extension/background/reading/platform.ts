@@ -4,6 +4,8 @@ import type { OpenDocument } from "../documents/document-port.ts";
 import type { Call } from "../lifetime/call.ts";
 
 export interface ReadingPlatform {
+  /** Whether it has a world that sees the DOM, no page variables, and can do no more than the page. */
+  isolatesCode: boolean;
   /** Runs a program in that very document, and gives what its `Runner` reports. */
   evaluate(doc: OpenDocument, program: Program, world: "page" | "isolated", call: Call): Promise<string>;
   /** Gives the picture in base64. */

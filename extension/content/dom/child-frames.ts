@@ -1,8 +1,7 @@
-import type { ContentCalls, FrameIdentity, Point } from "../protocol.ts";
+import type { ContentCalls, FrameIdentity, Point, RunningCall } from "../protocol.ts";
 import { allRoots } from "./shadow.ts";
 
 const ids = new WeakMap<Element, number>();
-let masks: Animation[] = [];
 
 export const isFrame = (element: Element): boolean => element.localName === "iframe" || element.localName === "frame";
 
@@ -51,9 +50,11 @@ export function contentOrigin(frame: Element): Point & { scale: number } {
 }
 
 /** Blanks every frame that was not paired, without touching the DOM. Gives whether that took effect. */
-export function maskFrames({ ms }: ContentCalls["maskFrames"][0]): boolean {
-  for (const mask of masks) mask.cancel();
-  const hidden = ms > 0 ? frameElements().filter((element) => !ids.has(element)) : [];
-  masks = hidden.map((element) => element.animate({ opacity: [0, 0] }, ms));
+export function maskFrames(_: object, call: RunningCall): boolean {
+  const hidden = frameElements().filter((element) => !ids.has(element));
+  for (const element of hidden) {
+    const mask = element.animate({ opacity: [0, 0] }, Number.POSITIVE_INFINITY);
+    call.onEnd(() => mask.cancel());
+  }
   return hidden.every((element) => getComputedStyle(element).opacity === "0");
 }

@@ -7,8 +7,8 @@ const hostStyle =
   "all: initial; position: fixed; width: 0; height: 0; z-index: 2147483647; display: block; pointer-events: none; visibility: visible";
 const margin = 12;
 const mountsAtOnce = 20;
-/** One for each screenshot that is being taken. */
-const hideTimers: ReturnType<typeof setTimeout>[] = [];
+/** How many screenshots are being taken. */
+let screenshots = 0;
 let overlay: Overlay | undefined;
 
 /** The frame and label on a tab that is being driven. Styles are set one by one, which no page's policy forbids. */
@@ -67,7 +67,7 @@ class Overlay {
   }
 
   redraw(): void {
-    this.frame.style.visibility = hideTimers.length > 0 ? "hidden" : "visible";
+    this.frame.style.visibility = screenshots > 0 ? "hidden" : "visible";
   }
 
   remove(): void {
@@ -122,9 +122,12 @@ export function avoidOverlay(point: Point): void {
   overlay?.avoid(point);
 }
 
-/** Hides it for a screenshot: for at most `ms`, or, with 0, no longer. */
-export function hideOverlayFor(ms: number): void {
-  if (ms > 0) hideTimers.push(setTimeout(hideOverlayFor, ms, 0));
-  else clearTimeout(hideTimers.shift());
-  overlay?.redraw();
+/** Hides it for a screenshot. Gives the function that shows it again. */
+export function hideOverlay(): () => void {
+  const count = (change: number): void => {
+    screenshots += change;
+    overlay?.redraw();
+  };
+  count(1);
+  return () => count(-1);
 }

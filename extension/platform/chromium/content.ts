@@ -1,9 +1,11 @@
 import { randomSecret } from "../../../api/contract/link/proof.ts";
+import { expectAgentCode } from "../../content/agent-code.ts";
 import { startContent } from "../../content/start.ts";
 
 declare module "../../content/protocol.ts" {
   interface ContentCalls {
-    key: [object, string];
+    /** Gives the key by which the debugger finds this document, and the event that ends code in it. */
+    prepareForCode: [object, { key: string; endEvent: string }];
     /** Gives whether there has been a drop since it was last asked. */
     watchDrop: [object, boolean];
   }
@@ -25,7 +27,7 @@ startContent(() => {
       return transfer;
     },
     handlers: {
-      key: () => pillionKey,
+      prepareForCode: () => ({ key: pillionKey, endEvent: expectAgentCode() }),
       watchDrop() {
         const before = dropped;
         dropped = false;

@@ -1,6 +1,7 @@
 import type { Key } from "../../../rules/keys.ts";
 import { focusedElement } from "../../dom/hit-test.ts";
 import { nextTask } from "../../dom/next-task.ts";
+import type { RunningCall } from "../../protocol.ts";
 import { announceChange } from "../fields.ts";
 import { scroll } from "../scrolling.ts";
 import { chooseOption, isTextField, moveFocus, noteEdit, step, submitImplicitly, type TextField } from "./controls.ts";
@@ -101,8 +102,9 @@ function runDefaultAction(element: Element, pressed: Key): void {
   }
 }
 
-export async function press({ keys }: { keys: Key[] }): Promise<object> {
+export async function press({ keys }: { keys: Key[] }, call: RunningCall): Promise<object> {
   for (const pressed of keys) {
+    call.throwIfEnded();
     const { key, code, keyCode, text, modifiers } = pressed;
     const fire = (type: string, number: number): boolean => {
       const init = {

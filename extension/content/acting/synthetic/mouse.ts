@@ -2,7 +2,7 @@ import type { Modifier } from "../../../rules/keys.ts";
 import { elementAt } from "../../dom/hit-test.ts";
 import { nextTask } from "../../dom/next-task.ts";
 import { selfAndAncestors } from "../../dom/shadow.ts";
-import type { Click, Point } from "../../protocol.ts";
+import type { Click, Point, RunningCall } from "../../protocol.ts";
 import { focus } from "../focus.ts";
 import { chooseOption, commitEdit, slide } from "./controls.ts";
 import { withNewTabs } from "./new-tabs.ts";
@@ -95,15 +95,34 @@ function release(point: Point, init: PointerEventInit): Element | undefined {
   return target;
 }
 
-export async function click({ point, button: name, count, modifiers }: Click & { point: Point }): Promise<object> {
+function forgetPress(): void {
+  pointer.capturedBy = pressedOn = dragging = undefined;
+}
+
+/** Waits, and gives the press up if the call has ended meanwhile. Letting go would finish the click or the drag. */
+async function goOnAfter(wait: Promise<unknown>, call: RunningCall): Promise<void> {
+  await wait;
+  try {
+    call.throwIfEnded();
+  } catch (error) {
+    forgetPress();
+    throw error;
+  }
+}
+
+export async function click(
+  { point, button: name, count, modifiers }: Click & { point: Point },
+  call: RunningCall,
+): Promise<object> {
   const [button, held] = buttons[name];
   const keys = modifierState(modifiers);
   hover(point, keys);
   for (let detail = 1; detail <= count; detail++) {
+    if (detail > 1) await goOnAfter(nextTask(), call);
     const init = { ...keys, button, detail };
     const { target: pressed } = pressDown(point, { ...init, buttons: held });
     // Between real events the page's promises run, and frameworks redraw in those.
-    await nextTask();
+    await goOnAfter(nextTask(), call);
     if (name === "right") fire(pressed, "contextmenu", point, init);
     const released = selfAndAncestors(release(point, init));
     const target = selfAndAncestors(pressed).find((each) => released.includes(each));
@@ -119,21 +138,23 @@ export async function click({ point, button: name, count, modifiers }: Click & {
 /** Lets the page's own zero-length timers run, however late a background tab has them. */
 const pageTimers = (): Promise<unknown> => new Promise((resolve) => setTimeout(resolve));
 
-export async function pickUp(from: Point): Promise<object> {
+export async function pickUp(from: Point, call: RunningCall): Promise<object> {
+  // The call can also end between this and `putDown`.
+  call.onEnd(forgetPress);
   hover(from);
   const { target, allowed } = pressDown(from, { buttons: 1 });
-  await nextTask();
+  await goOnAfter(nextTask(), call);
   const data = new DataTransfer();
   let source = allowed ? selfAndAncestors(target).find((each) => (each as HTMLElement).draggable) : undefined;
   if (source && !fire(source, "dragstart", from, { dataTransfer: data })) source = undefined;
   if (!source) hover({ x: from.x + 6, y: from.y + 6 }, { buttons: 1 });
   dragging = { source, from, data };
-  await pageTimers();
+  await goOnAfter(pageTimers(), call);
   return {};
 }
 
 /** Without a point, the drag is given up. Gives whether the page took the drop. */
-export async function putDown({ point }: { point: Point | undefined }): Promise<boolean> {
+export async function putDown({ point }: { point: Point | undefined }, call: RunningCall): Promise<boolean> {
   const { source, from = { x: 0, y: 0 }, data: dataTransfer } = dragging ?? {};
   const end = point ?? from;
   dragging = undefined;
@@ -143,9 +164,9 @@ export async function putDown({ point }: { point: Point | undefined }): Promise<
         { x: from.x + ((end.x - from.x) * step) / dragSteps, y: from.y + ((end.y - from.y) * step) / dragSteps },
         { buttons: 1 },
       );
-      await nextTask();
+      await goOnAfter(nextTask(), call);
     }
-    await pageTimers();
+    await goOnAfter(pageTimers(), call);
     release(end, {});
     return true;
   }
@@ -153,7 +174,7 @@ export async function putDown({ point }: { point: Point | undefined }): Promise<
   fire(source, "drag", end, { dataTransfer });
   fire(target, "dragenter", end, { dataTransfer });
   const accepted = target !== undefined && !fire(target, "dragover", end, { dataTransfer });
-  await nextTask();
+  await goOnAfter(nextTask(), call);
   fire(target, accepted ? "drop" : "dragleave", end, { dataTransfer });
   fire(source, "dragend", end, { dataTransfer });
   return accepted;

@@ -10,7 +10,7 @@ const shim = `globalThis.chrome = {
   runtime: { connect: () => ({
     postMessage: (message) => pillionSend(JSON.stringify(message)),
     onMessage: { addListener(listener) { globalThis.pillionHear = listener } },
-    onDisconnect: { addListener() {} },
+    onDisconnect: { addListener(listener) { globalThis.pillionClose = listener } },
     disconnect() {},
   }) },
 };`;
@@ -43,7 +43,10 @@ export async function enterBlankPage(attachment: Attachment, accept: (port: Docu
   });
   const run = (expression: string): Promise<void> => root.tell("Runtime.evaluate", { expression, uniqueContextId });
   accept({
-    disconnect,
+    disconnect() {
+      disconnect();
+      void run("void pillionClose()");
+    },
     postMessage: (message) => void run(`void pillionHear(${JSON.stringify(message)})`),
     onMessage: { addListener: (listener) => heard.on(listener) },
     onDisconnect: { addListener: (listener) => ended.on(listener) },

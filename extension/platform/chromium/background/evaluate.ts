@@ -12,6 +12,7 @@ interface Located {
   /** The content script's context, which lives exactly as long as the document. */
   own: ScriptContext;
   frameId: string;
+  endEvent: string;
   runners: { page?: Promise<string>; isolated?: Promise<string> };
 }
 
@@ -36,7 +37,7 @@ function keyOf(session: Session, context: ScriptContext): Promise<unknown> {
 
 /** Finds the debugger's side of a document, by a key that only its content script holds. */
 async function locate(doc: OpenDocument, attachment: Attachment, call: Call): Promise<Located> {
-  const key = await doc.ask("key", {}, call);
+  const { key, endEvent } = await doc.ask("prepareForCode", {}, call);
   // A frame in another process is reported a moment after the tab.
   for (const until = Date.now() + waits.findContextMs; doc.isAlive && Date.now() < until; ) {
     const candidates = attachment.sessions.flatMap((session) =>
@@ -44,7 +45,7 @@ async function locate(doc: OpenDocument, attachment: Attachment, call: Call): Pr
         .filter(({ origin, name }) => origin === location.origin || name === blankWorld)
         .map(async (own): Promise<Located> => {
           if ((await keyOf(session, own)) !== key) throw new NotStarted();
-          return { session, own, frameId: own.frameId ?? "", runners: {} };
+          return { session, own, frameId: own.frameId ?? "", endEvent, runners: {} };
         }),
     );
     const found = await call.within(Promise.any(candidates).catch(() => undefined));
@@ -75,7 +76,7 @@ async function makeRunner(place: Located, world: "page" | "isolated"): Promise<s
   if (!context)
     throw new PillionError("page_restricted", "Scripts are disabled in this document.", 'Use `world: "isolated"`.');
   const { result } = await session.send("Runtime.evaluate", {
-    expression: runnerSource,
+    expression: runnerSource(place.endEvent),
     uniqueContextId: context.uniqueId,
   });
   return result.objectId as string;
@@ -98,10 +99,11 @@ export async function evaluate(
   });
   const objectId = await call.within(runners[world]);
   if (attachment.frames.takeLeaving(frameId)) throw new NotStarted();
-  const functionDeclaration = `function(){return this(${program.source},${program.awaitPromise},${program.maxChars})}`;
+  const functionDeclaration = `function(){return this(${program.source},arguments[0],${program.awaitPromise},${program.maxChars})}`;
   const running = session.send("Runtime.callFunctionOn", {
     objectId,
     functionDeclaration,
+    arguments: [{ value: program.id }],
     awaitPromise: true,
     returnByValue: true,
     silent: true,

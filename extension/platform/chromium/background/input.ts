@@ -75,15 +75,15 @@ export class DebuggerInput implements Input {
   async click(spot: Spot, { button, count, modifiers }: Click): Promise<void> {
     if (spot.doc.frameId !== 0) await this.hover(spot);
     const held = { modifiers: maskOf(modifiers) };
-    // Sent together, they take a third of the time.
-    const sent = [this.mouse("mouseMoved", spot.inTab, held)];
+    // Sent together, one click's events take a third of the time.
+    const moved = this.mouse("mouseMoved", spot.inTab, held);
     for (let clickCount = 1; clickCount <= count; clickCount++) {
-      sent.push(
+      await Promise.all([
+        moved,
         this.mouse("mousePressed", spot.inTab, { ...held, button, clickCount, buttons: buttonBits[button] }),
         this.mouse("mouseReleased", spot.inTab, { ...held, button, clickCount }),
-      );
+      ]);
     }
-    await Promise.all(sent);
   }
 
   async drag(from: Spot, findEnd: () => Promise<Spot>): Promise<boolean> {
@@ -107,20 +107,23 @@ export class DebuggerInput implements Input {
       if (!data) return true;
       await doc.ask("watchDrop", {}, this.call, true);
       for (const type of ["dragEnter", "dragOver", "dragOver", "drop"] as const)
-        await root.send("Input.dispatchDragEvent", { type, ...end, data });
+        await this.send("Input.dispatchDragEvent", { type, ...end, data });
       at = end;
       return await doc.ask("watchDrop", {}, this.call, true);
     } finally {
       await Promise.all([
         root.tell("Input.setInterceptDrags", { enabled: false }),
-        root.tell("Input.dispatchMouseEvent", { type: "mouseReleased", ...at, button: "left", clickCount: 1 }),
+        // Letting go would finish the drag, or make a click of it.
+        this.call.signal.aborted
+          ? root.tell("Input.cancelDragging")
+          : root.tell("Input.dispatchMouseEvent", { type: "mouseReleased", ...at, button: "left", clickCount: 1 }),
       ]);
     }
   }
 
   async press(doc: OpenDocument, keys: Key[]): Promise<void> {
-    for (let from = 0; from < keys.length && doc.isAlive; from += keysAtOnce) {
-      const events = keys.slice(from, from + keysAtOnce).flatMap(({ key, code, keyCode, text, modifiers }) => {
+    for (let from = 0, count = 1; from < keys.length && doc.isAlive; ) {
+      const events = keys.slice(from, from + count).flatMap(({ key, code, keyCode, text, modifiers }) => {
         const common = { key, code, windowsVirtualKeyCode: keyCode, modifiers: maskOf(modifiers) };
         const command =
           navigator.userAgent.includes("Macintosh") &&
@@ -131,7 +134,11 @@ export class DebuggerInput implements Input {
           { type: "keyUp", ...common },
         ] as const;
       });
+      const began = performance.now();
       await Promise.all(events.map((event) => this.send("Input.dispatchKeyEvent", event)));
+      from += count;
+      // Keys that have been sent cannot be called back, so a slow field gets few at once.
+      count = Math.max(1, Math.min(keysAtOnce, Math.floor((count * limits.pollMs) / (performance.now() - began))));
     }
   }
 
@@ -148,7 +155,7 @@ export class DebuggerInput implements Input {
   }
 
   private async send(
-    method: `Input.${"dispatchMouseEvent" | "dispatchKeyEvent" | "insertText"}`,
+    method: `Input.${"dispatchMouseEvent" | "dispatchKeyEvent" | "dispatchDragEvent" | "insertText"}`,
     params: object,
   ): Promise<void> {
     this.call.signal.throwIfAborted();

@@ -52,6 +52,7 @@ start(({ grants, dialogs, link }) => {
       void chrome.action.setBadgeBackgroundColor({ color });
       void chrome.action.setTitle({ title });
     },
+    isolatesCode: true,
     evaluate: async (doc, program, world, call) =>
       evaluate(await debuggers.use(doc.tabId, call), doc, program, world, call),
     enterBlankPage: async (tabId, accept, call) => enterBlankPage(await debuggers.use(tabId, call), accept),

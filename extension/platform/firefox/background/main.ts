@@ -2,9 +2,7 @@ import { PatchMarks } from "../../../background/patches/patch-marks.ts";
 import { start } from "../../../background/start.ts";
 import { firefox } from "./api.ts";
 import { Consoles } from "./consoles.ts";
-import { evaluate } from "./evaluate.ts";
 import { SyntheticInput } from "./input.ts";
-import { IsolatedRequests } from "./isolated-requests.ts";
 import { reloadInFull } from "./network/memory-cache.ts";
 import { watchNetwork } from "./network/network.ts";
 import { patchLimits } from "./network/patch-requests.ts";
@@ -13,9 +11,8 @@ import { watchTraffic } from "./network/traffic.ts";
 import { startWithPages } from "./page-scripts.ts";
 import { screenshot } from "./screenshot.ts";
 
-start(({ grants, link }) => {
+start(({ link }) => {
   const consoles = new Consoles();
-  const isolatedRequests = new IsolatedRequests(grants);
   link.dropped.on(() => consoles.release());
   const marks = new PatchMarks();
   const patchedTabs = new PatchedTabs(marks);
@@ -35,10 +32,10 @@ start(({ grants, link }) => {
       void firefox.browserAction.setBadgeBackgroundColor({ color });
       void firefox.browserAction.setTitle({ title });
     },
-    async evaluate(doc, program, world, call) {
-      if (world === "isolated") await isolatedRequests.guard(doc.tabId);
-      return evaluate(doc, program, world, call);
-    },
+    // A content script's sandbox reads any site with the user's cookies. A user script's does not, but in Manifest V2
+    // it is made only as a page loads, and so never in a page that is already open.
+    isolatesCode: false,
+    evaluate: (doc, program, _, call) => doc.ask("runInPage", program, call),
     readConsole: (tabId) => consoles.read(tabId),
     async watch(tabId, sink, call) {
       const network = await watchNetwork(tabId, sink, marks);

@@ -1,32 +1,22 @@
 import { PillionError } from "../../../../api/contract/errors.ts";
 import type { DialogPlan } from "../../../../api/contract/operations/actions.ts";
 import { syntheticInputHandlers } from "../../../content/acting/synthetic/handlers.ts";
+import { expectAgentCode } from "../../../content/agent-code.ts";
 import type { RunningCall } from "../../../content/protocol.ts";
 import { startContent } from "../../../content/start.ts";
-import { type Program, type Runner, runnerSource, runProgram } from "../../../page/run-program.ts";
+import { type Program, type Runner, runnerSource } from "../../../page/run-program.ts";
 import { extendActionHooks, installActionHooks, notice } from "./action-hooks.ts";
 
 declare module "../../../content/protocol.ts" {
   interface ContentCalls {
     runInPage: [Program, string];
-    /** `source` is the key under which the program has been left. */
-    runIsolated: [Program, string];
     installActionHooks: [DialogPlan, object];
   }
 }
 
 declare function exportFunction<F>(fn: F, scope: object): F;
-/** The page's own network functions, beside the privileged ones that a content script gets under the usual names. */
-declare const content: Pick<typeof globalThis, "fetch" | "XMLHttpRequest" | "WebSocket">;
 
 startContent(() => {
-  // Isolated eval runs here, and should see the page's own requests. IsolatedRequests covers `window.fetch`.
-  for (const name of ["fetch", "XMLHttpRequest", "WebSocket"] as const) {
-    Object.defineProperty(globalThis, name, { value: content[name] });
-  }
-
-  const programs = new Map<string, () => unknown>();
-  Object.assign(globalThis, { pillionPrograms: programs });
   return {
     shadowRootOf: (element) =>
       (element as Element & { openOrClosedShadowRoot: ShadowRoot | null }).openOrClosedShadowRoot,
@@ -46,12 +36,6 @@ startContent(() => {
       installActionHooks,
       ...syntheticInputHandlers({ mousePointerId: 0, notice, beforeKey: extendActionHooks }),
       runInPage,
-      runIsolated({ source: key, awaitPromise, maxChars }, call) {
-        const program = programs.get(key);
-        programs.delete(key);
-        if (!program) throw notRun("Firefox would not compile the code.");
-        return new Promise((resolve) => call.begin() && runProgram(program, awaitPromise, maxChars, resolve));
-      },
     },
   };
 });
@@ -64,13 +48,17 @@ let pageRunner: Runner | undefined;
 const notRun = (message: string): PillionError => new PillionError("script_error", message, "Nothing ran.");
 
 /** A blob script that an extension adds is exempt from the page's CSP and Trusted Types, and `eval` is not. */
-function runInPage({ source, awaitPromise, maxChars }: Program, call: RunningCall): Promise<string> {
+function runInPage({ id, source, awaitPromise, maxChars }: Program, call: RunningCall): Promise<string> {
   if (matchMedia("(scripting: none)").matches) {
-    throw new PillionError("page_restricted", "Scripts are disabled in this document.", 'Use `world: "isolated"`.');
+    throw new PillionError(
+      "page_restricted",
+      "Scripts are disabled in this document.",
+      "Read it with text or elements.",
+    );
   }
   const script = document.createElementNS("http://www.w3.org/1999/xhtml", "script") as HTMLScriptElement;
   // The script only hands over a function, on its own element. Calling it is left until the deadline has been checked.
-  const handOver = `document.currentScript.handed=[${source},${pageRunner ? "" : runnerSource}]`;
+  const handOver = `document.currentScript.handed=[${source},${pageRunner ? "" : runnerSource(expectAgentCode())}]`;
   const blob = new Blob([handOver], { type: "text/javascript;charset=utf-8" });
   const url = URL.createObjectURL(blob);
   return new Promise((resolve, reject) => {
@@ -85,6 +73,7 @@ function runInPage({ source, awaitPromise, maxChars }: Program, call: RunningCal
         return void reject(notRun("Firefox would not load or compile the code in this page."));
       pageRunner(
         handed[0],
+        id,
         awaitPromise,
         maxChars,
         exportFunction((outcome: string) => resolve(String(outcome)), window),
