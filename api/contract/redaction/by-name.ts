@@ -1,191 +1,168 @@
-import { mimeTypeOf } from "../content-type.ts";
-import { isSecretName, isSecretParameter, secretStems } from "./secret-names.ts";
+import { stringEnd, stringTracker } from "./quotes.ts";
+import { kindOfName, type NameKind, nameEndings } from "./secret-names.ts";
+import { isSecretValue, looksRandom } from "./secret-values.ts";
+import { eachMatch, matchAt, type Span, type Syntax, textBefore } from "./spans.ts";
 
-// Every pattern here takes linear time, because pages choose the text. They name only ASCII, so a body can be
-// redacted as a string of bytes, in its own charset.
+const afterName = `(?=["']?\\s{0,20}[:=]|["'], ?["'])`;
+const secretName = new RegExp(`(?:${nameEndings})[s\\d]?(?:[\\]\\[]\\d{0,3}|%5[BD]\\d{0,3}){0,3}${afterName}`, "gi");
+const nameCharacter = /[\w$[\].%-]/;
+const code =
+  /^(?:(?:string|number|boolean|any|await|new|function|async|this|typeof)\b|[a-z_$][\w$.?]*\(|[a-z_$.?]+(?:[,;]$| *[)}|?,] )|[[{(>=])/i;
 
-export const REDACTED = "[redacted]";
-
-/** In `source` (scripts and markup), `token=x` outside a URL is code and not data. In a `form`, only `&` ends a value. */
-type Kind = "text" | "source" | "form";
-
-interface Span {
-  from: number;
-  to: number;
-  quote?: string;
+/** Finds the values of fields with a secret's name: in JSON, code, URLs, forms and lines of a log. */
+export function findByName(text: string, syntax: Syntax, spans: Span[]): void {
+  let fields: Fields | undefined;
+  eachMatch(secretName, text, ({ 0: ending, index }) => {
+    let start = index;
+    while (start > 0 && index - start < 60 && nameCharacter.test(text.charAt(start - 1))) start--;
+    const end = index + ending.length;
+    const kind = kindOfName(text.slice(start, end));
+    if (!kind) return;
+    fields ??= new Fields(text, syntax, spans);
+    return fields.read(kind, start, end);
+  });
 }
 
-const maxNesting = 3;
-const harmless = /^(|true|false|null|include|omit|same-origin)$/;
+/** The same for the names in `pattern`, which are those of the page's secret fields. */
+export function findByKnownName(text: string, syntax: Syntax, pattern: RegExp, spans: Span[]): void {
+  const fields = new Fields(text, syntax, spans);
+  eachMatch(pattern, text, ({ 0: name, index }) => fields.read("password", index, index + name.length));
+}
 
-export function redact(text: string, kind: Kind = "text", nesting = 0): string {
-  let clean = redactFields(text, kind)
-    .replace(/(\/\/[^ \t\r\n/:@"'<>]{0,256}:)[^ \t\r\n/@"'<>]{1,256}@/g, `$1${REDACTED}@`)
-    .replace(/\bBearer [\w.~+/=-]{16,}/g, `Bearer ${REDACTED}`)
-    .replace(/<(input|meta)\b[^<>]*>?/gi, redactTag)
-    .replace(
-      /(["']name["']: ?["']([^"']{1,100})["'], ?["']value["']: ?")((?:[^"\\]|\\.){1,10000})/g,
-      (pair, start, name) => (isSecretName(name) ? start + REDACTED : pair),
-    );
-  clean = clean.replace(
-    /("value": ?")(?:[^"\\]|\\.){1,10000}(", ?"name": ?"([^"]{1,100})")/g,
-    (pair, start, end, name) => (isSecretName(name) ? start + REDACTED + end : pair),
-  );
-  if (nesting < maxNesting && /%(3D|22|25)/i.test(clean)) {
-    clean = clean.replace(/(?<==)[^&?#= \t\r\n"'<>\\]{8,}/g, (value) => redactEncoded(value, nesting + 1));
+/** Reads what follows each name. The methods return where they stopped, when that is past the name. */
+class Fields {
+  private readonly inDouble: (index: number) => boolean;
+  private readonly inSingle: (index: number) => boolean;
+  private readonly walkedTo: Partial<Record<NameKind, number>> = {};
+
+  constructor(
+    private readonly text: string,
+    private readonly syntax: Syntax,
+    private readonly spans: Span[],
+  ) {
+    this.inDouble = stringTracker(text);
+    this.inSingle = stringTracker(text, "'");
   }
-  return clean;
-}
 
-export function redactBody(body: string, contentType: string): string {
-  const mimeType = mimeTypeOf(contentType);
-  if (mimeType === "application/x-www-form-urlencoded") return redact(body, "form");
-  if (mimeType.startsWith("multipart/")) return redact(redactParts(body));
-  return redact(body, /script|html|css/.test(mimeType) ? "source" : "text");
-}
-
-/** Redacts fields that are secret on this page whatever they are called, in a URL, a form or JSON. */
-export function redactNamed(text: string, names: ReadonlySet<string>): string {
-  if (names.size === 0) return text;
-  const isNamed = (encoded: string): boolean => names.has([...new URLSearchParams(encoded).keys()][0] ?? "");
-  return redactParts(text, (name) => names.has(name))
-    .replace(/(?<=^|[?&])([^=&?#\s]{1,200})=[^&#\s]+/g, (pair, name) => (isNamed(name) ? `${name}=${REDACTED}` : pair))
-    .replace(/("([^"\\]{1,200})": ?")(?:[^"\\]|\\.){1,10000}/g, (pair, start, name) =>
-      names.has(name) ? start + REDACTED : pair,
-    );
-}
-
-export function redactHeader(line: string): string {
-  const colon = line.indexOf(":", 1);
-  const name = line.slice(0, colon);
-  const value = line.slice(colon + 1).trim();
-  const hide = (pair: string): string => pair.slice(0, pair.indexOf("=") + 1) + REDACTED;
-  if (/^cookie$/i.test(name)) return `${name}: ${value.split(/; */).map(hide).join("; ")}`;
-  if (/^set-cookie2?$/i.test(name)) return `${name}: ${value.replace(/^[^;\n]*/gm, hide)}`;
-  return `${name}: ${isSecretName(name) && !harmless.test(value) ? REDACTED : redact(value)}`;
-}
-
-function redactFields(text: string, kind: Kind): string {
-  const stems = new RegExp(secretStems);
-  let clean = "";
-  let copied = 0;
-  for (let stem = stems.exec(text); stem; stem = stems.exec(text)) {
-    let start = stem.index;
-    while (start > Math.max(copied, stem.index - 100) && /[\w$-]/.test(text[start - 1] as string)) start--;
-    const end = stem.index + matchAt(/(?:[\w$[\]-]|%5[BD]){1,200}/iy, text, stem.index).length;
-    const span = secretValue(text, start, end, kind);
-    stems.lastIndex = Math.max(end, span?.to ?? 0);
-    if (!span || harmless.test(text.slice(span.from, span.to))) continue;
-    clean += text.slice(copied, span.from) + (span.quote ?? "") + REDACTED + (span.quote ?? "");
-    copied = span.to;
+  read(kind: NameKind, start: number, end: number): number | undefined {
+    const { text, syntax } = this;
+    const separator = matchAt(/["']\s{0,20}(?::|=>)\s{0,200}|["'], ?| {0,20}(?:=>|:|=(?!=)) {0,20}/y, text, end);
+    if (!separator) return;
+    const from = end + separator.length;
+    const before = textBefore(text, start, 5);
+    const opener = text.charAt(from);
+    const quotedKey = /^["']/.test(separator);
+    const inForm = syntax === "form" && (start === 0 || before.endsWith("&"));
+    if (separator === "=" && inForm) return this.take(kind, from, matchAt(/[^&]*/y, text, from), "form");
+    if (separator === "=" && /[?&#]$|&amp;$/.test(before) && opener !== '"') return this.parameter(kind, from);
+    if (syntax === "prose") return;
+    if (kind === "parameter") return separator === "=" && start === 0 ? this.parameter(kind, from) : undefined;
+    // `x ? "password" : "text"` is no field.
+    if (quotedKey && /(\? ?|case ?)["']$/.test(textBefore(text, start, 6))) return;
+    if (separator.includes(",")) return /\[["']$/.test(before) ? this.pair(kind, from) : undefined;
+    if (opener === '"' || opener === "'" || opener === "`") return this.quoted(kind, start, from, quotedKey);
+    if (quotedKey || /[[{]/.test(opener)) this.unquoted(kind, from);
+    if (!quotedKey && syntax !== "script") return this.bare(kind, start, from, separator);
   }
-  return clean + text.slice(copied);
-}
 
-function matchAt(pattern: RegExp, text: string, index: number): string {
-  pattern.lastIndex = index;
-  return pattern.exec(text)?.[0] ?? "";
-}
-
-/** Where the value is, if the name from `start` to `end` is a secret's. */
-function secretValue(text: string, start: number, end: number, kind: Kind): Span | undefined {
-  if (!/["'\\&:=> \t]/.test(text[end] ?? "")) return undefined;
-  const name = text
-    .slice(start, end)
-    .replace(/%5[BD]/gi, "[")
-    .replace(/^(u0026|5B)/i, "");
-  const inUrl = /[?&#]$|&amp;$|\\$/.test(text.slice(Math.max(0, start - 5), start));
-  if (text[end] === "=" && text[end + 1] !== "=" && (inUrl || kind !== "source")) {
-    const value = matchAt(kind === "form" ? /[^&]*/y : /[^&# \t\r\n"'`<>\\]*/y, text, end + 1);
-    const span = { from: end + 1, to: end + 1 + value.length };
-    if (value || inUrl) return isSecretParameter(name, value) ? span : undefined;
+  private take(kind: NameKind, from: number, value: string, syntax = this.syntax): number | undefined {
+    if (!isSecretValue(kind, value, syntax)) return;
+    this.spans.push({ from, to: from + value.length });
+    return from + value.length;
   }
-  if (!isSecretName(name)) return undefined;
-  if (text[end] === ">" && /[<:]/.test(text[start - 1] ?? "")) {
-    return { from: end + 1, to: end + 1 + matchAt(/[^<]*/y, text, end + 1).length };
+
+  private parameter(kind: NameKind, from: number): number | undefined {
+    const { text, syntax } = this;
+    const pattern = syntax === "script" ? /[\w%~-]*/y : syntax === "markup" ? /[^&#\s"'<>\\]*/y : /[^&#\s"<>\\]*/y;
+    const value = matchAt(syntax === "url" ? /[^&#]*/y : pattern, text, from).replace(/'[,;)]{0,3}$/, "");
+    if (syntax === "script" && !looksRandom(value, 12)) return;
+    // A long value is not searched again for names, whether or not it is a secret.
+    return this.take(kind, from, value, "url") ?? (value.length > 200 ? from + value.length : undefined);
   }
-  const keyQuote = matchAt(/\\{0,7}["']|&quot;/y, text, end);
-  const before = text[start - 1 - keyQuote.length];
-  // In code, `x ? "password" : "text"` is no field.
-  if (keyQuote && kind === "source" && /\? ?$/.test(text.slice(Math.max(0, start - 3), start - 1))) return undefined;
-  const separator =
-    matchAt(keyQuote ? /[ \t\r\n]{0,200}:[ \t\r\n]{0,200}| => /y : / ?[:=] ?/y, text, end + keyQuote.length) ||
-    // A pair, as a list of headers has them.
-    (keyQuote && before === "[" && kind !== "source"
-      ? matchAt(/, ?(?="(?:[^"\\]|\\.){0,10000}"\])/y, text, end + keyQuote.length)
-      : "");
-  if (!separator) return undefined;
-  const from = end + keyQuote.length + separator.length;
-  const quote = matchAt(/\\{0,7}["']|&quot;/y, text, from);
-  if (quote) return { from: from + quote.length, to: closingQuote(text, from + quote.length, quote) };
-  if (!keyQuote) {
-    const bare = kind !== "source" && separator === ": " ? matchAt(/[^\r\n"\\]*/y, text, from) : "";
-    // A line of headers or YAML. Elsewhere this is prose, as in "Unexpected token: }".
-    return bare && /^[ \t]*$/.test(lineBefore(text, start)) ? { from, to: from + bare.length } : undefined;
+
+  /** `["authorization", "…"]`, as a list of headers has it, and not `["password", "email"]`. */
+  private pair(kind: NameKind, open: number): number | undefined {
+    const close = stringEnd(this.text, open);
+    const value = this.text.slice(open + 1, close);
+    if (this.text[close + 1] !== "]" || !/[\d =]/.test(value) || value.includes('"') || kindOfName(value)) return;
+    return this.take(kind, open + 1, value);
   }
-  // `tokens` is as often a count or a list of things, whose own fields are looked at in turn.
-  if (/tokens$/i.test(name) && matchAt(/\d|\[\s{0,200}[{\]]/y, text, from)) return undefined;
-  const nested = text[from] === "{" || text[from] === "[";
-  const to = nested ? closingBracket(text, from, keyQuote) : from + matchAt(/-?\d[\d.e+-]*/iy, text, from).length;
-  return { from, to, quote: keyQuote };
-}
 
-function lineBefore(text: string, index: number): string {
-  const near = text.slice(Math.max(0, index - 40), index);
-  return near.slice(near.lastIndexOf("\n") + 1);
-}
-
-/** JSON inside a JSON string has `\"` for its quotes, and `\\\"` for quotes within those. */
-function closingQuote(text: string, from: number, quote: string): number {
-  const depth = quote === "&quot;" ? 0 : quote.length - 1;
-  const mark = quote.slice(depth);
-  for (let at = text.indexOf(mark, from); at >= 0; at = text.indexOf(mark, at + 1)) {
-    let slashes = 0;
-    while (at - slashes > from && text[at - slashes - 1] === "\\") slashes++;
-    if (slashes % (2 * depth + 2) === depth) return at - depth;
+  private quoted(kind: NameKind, start: number, open: number, quotedKey: boolean): number | undefined {
+    const { text } = this;
+    const quote = text[open];
+    const close = stringEnd(text, open);
+    const value = text.slice(open + 1, close);
+    // In `"Invalid token: " + name + "."`, the quote after the name ends a string.
+    if (!quotedKey && /^\s*([+,:;)}\]]|\.\w+\(|$)/.test(value)) {
+      if (this.syntax === "script" || (quote === "'" ? this.inSingle : this.inDouble)(open)) return;
+    }
+    if (quote !== '"' && value.includes('"') && this.inDouble(open)) return;
+    // With no closing quote, only a text that was cut short in the value has one.
+    if (text[close] !== quote && (close < text.length || /\s/.test(value))) return;
+    if (/[ \u0080-\uffff]/.test(value) && /errors?["']?: ?\{[^{}]*$/i.test(textBefore(text, start, 300))) return;
+    return this.take(kind, open + 1, value);
   }
-  return text.length;
-}
 
-function closingBracket(text: string, from: number, quote: string): number {
-  let open = 0;
-  for (let at = from; at < text.length; at++) {
-    if (text.startsWith(quote, at)) at = closingQuote(text, at + quote.length, quote) + quote.length - 1;
-    else if (text[at] === "{" || text[at] === "[") open++;
-    else if ((text[at] === "}" || text[at] === "]") && --open === 0) return at + 1;
+  /** A number, or the leaves of a list or an object. */
+  private unquoted(kind: NameKind, from: number): void {
+    const { text } = this;
+    const digits = matchAt(/\d{3,40}(?![\w.])/y, text, from);
+    if (digits && kind !== "token" && (kind !== "pass" || digits.length > 5)) this.take(kind, from, digits);
+    if (!/[[{]/.test(text.charAt(from)) || from < (this.walkedTo[kind] ?? 0) || this.inDouble(from)) return;
+    const keys: string[] = [];
+    let at = from;
+    let key = "";
+    do {
+      const char = text.charAt(at);
+      if (char === '"' || char === "'") {
+        const close = stringEnd(text, at);
+        const value = text.slice(at + 1, close);
+        if (matchAt(/\s{0,20}:/y, text, close + 1)) key = value;
+        else if (isSecretLeaf(kind, key, value)) this.take(kind, at + 1, value);
+        at = close + 1;
+        continue;
+      }
+      const word = matchAt(/[\w.+-]+/y, text, at);
+      if (text[at + word.length] === ":") key = word || key;
+      else if (kind === "code" && !key && /^\d{4,}$/.test(word)) this.take(kind, at, word);
+      if (char === "[" || char === "{") keys.push(key);
+      else if (char === "]" || char === "}") key = keys.pop() ?? "";
+      else if (!word && !/[\s,:]/.test(char)) break;
+      at += word.length || 1;
+    } while (keys.length > 0 && at < text.length);
+    this.walkedTo[kind] = at;
   }
-  return text.length;
+
+  /** A value with no quotes: in a log, in YAML, in a list of cookies or of headers. */
+  private bare(kind: NameKind, start: number, from: number, separator: string): number | undefined {
+    const { text, syntax } = this;
+    const startsLine = /(^|\n|\] )[ \t>-]*$/.test(textBefore(text, start, 40));
+    const assigned = separator === "=";
+    const hasSpaces = kind === "password" || (!assigned && startsLine && kind !== "maybe");
+    const quoteEnds = syntax === "markup" || this.inDouble(from);
+    let value = matchAt(quoteEnds ? /[^\r\n"<\\]{0,300}/y : /[^\r\n]{0,300}/y, text, from);
+    if (kind !== "cookie" || assigned) {
+      const next = value.search(hasSpaces ? /&[\w%[\].-]{1,40}=|[,;]? [\w-]{1,40}(=|: )| \}/ : /[\s&;,"'<)}\\]/);
+      if (next >= 0) value = value.slice(0, next);
+    }
+    if (value.length === 300) value += matchAt(/[^\s"'<&\\]*/y, text, from + 300);
+    const stop = value.length > 300 ? from + value.length : undefined;
+    if (!assigned) {
+      const inProse = syntax === "markup" || !(startsLine || kind === "password" || kind === "code");
+      if (code.test(value) || (inProse && !(kind === "password" ? /^\S*\d\S*$/.test(value) : looksRandom(value, 8))))
+        return stop;
+      if (separator.includes("=") && !/^\S*\d/.test(value)) return stop;
+    }
+    return this.take(kind, from, value.trimEnd()) ?? stop;
+  }
 }
 
-/** A URL or JSON inside a parameter. */
-function redactEncoded(value: string, nesting: number): string {
-  if (!/%(3D|22|25)/i.test(value)) return value;
-  const decoded = value.replace(/%([0-7][\da-f])/gi, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)));
-  const clean = redact(decoded, "text", nesting);
-  if (clean === decoded) return value;
-  const encode = (part: string): string =>
-    part.replace(/[ "#&'/:<=>?{},\\]/g, (c) => `%${c.charCodeAt(0).toString(16).toUpperCase()}`);
-  return clean.split(REDACTED).map(encode).join(REDACTED);
-}
-
-function redactTag(tag: string): string {
-  const names = Array.from(
-    tag.matchAll(/[ \t\r\n](?:name|id|type|autocomplete|property)=\\?["']?([^ \t\r\n"'>\\]*)/gi),
-  );
-  if (!names.some(([, name = ""]) => isSecretName(name))) return tag;
-  return tag.replace(
-    /([ \t\r\n](?:value|content)=)(?:(\\?")[^"]+?(?=\\?"|$)|(')[^']+|[^ \t\r\n"'>\\]+)/gi,
-    (_, start, double = "", single = "") => start + double + single + REDACTED,
-  );
-}
-
-function redactParts(body: string, isSecret = isSecretName): string {
-  const boundary = /^--[^\r\n]+/.exec(body)?.[0];
-  if (!boundary) return body;
-  const redactPart = (part: string): string => {
-    const headEnd = part.indexOf("\r\n\r\n");
-    const name = /; name="([^"]*)"/i.exec(part.slice(0, Math.max(0, headEnd)))?.[1];
-    return name && isSecret(name) ? `${part.slice(0, headEnd)}\r\n\r\n${REDACTED}\r\n` : part;
-  };
-  return body.split(boundary).map(redactPart).join(boundary);
+/** Under a secret's name, most leaves describe the secret: its id, its owner, its errors. */
+function isSecretLeaf(kind: NameKind, key: string, value: string): boolean {
+  const holdsIt = !key || /^(value|raw|plain|key|code|new|old|current|first|second|confirm)$/i.test(key);
+  if (!holdsIt && !kindOfName(key)) return looksRandom(value, 20) && !/(id|address|hash|at|name|mint)$/i.test(key);
+  if (kind === "code") return !/[a-z] [a-z]+ /i.test(value);
+  if (kind === "password") return !/[\s\u0080-\uffff]|^(required|invalid|blank|too_\w+)$/.test(value);
+  return kind === "token" && !key ? !/\s/.test(value) : looksRandom(value, 8);
 }
