@@ -1,21 +1,16 @@
+import { eachName } from "./name-search.ts";
 import { stringEnd, stringTracker } from "./quotes.ts";
-import { kindOfName, type NameKind, nameEndings } from "./secret-names.ts";
+import { kindOfName, type NameKind } from "./secret-names.ts";
 import { isSecretValue, looksRandom } from "./secret-values.ts";
 import { eachMatch, matchAt, type Span, type Syntax, textBefore } from "./spans.ts";
 
-const afterName = `(?=["']?\\s{0,20}[:=]|["'], ?["'])`;
-const secretName = new RegExp(`(?:${nameEndings})[s\\d]?(?:[\\]\\[]\\d{0,3}|%5[BD]\\d{0,3}){0,3}${afterName}`, "gi");
-const nameCharacter = /[\w$[\].%-]/;
 const code =
-  /^(?:(?:string|number|boolean|any|await|new|function|async|this|typeof)\b|[a-z_$][\w$.?]*\(|[a-z_$.?]+(?:[,;]$| *[)}|?,] )|[[{(>=])/i;
+  /^(?:(?:string|number|boolean|any|await|new|function|async|this|typeof)\b|[a-z_$][\w$.?]*\(|[a-z_$.?]+\d?[,;]$|[a-z_$.?]+(?: *[)}|?,] )|[[{(>=])/i;
 
 /** Finds the values of fields with a secret's name: in JSON, code, URLs, forms and lines of a log. */
 export function findByName(text: string, syntax: Syntax, spans: Span[]): void {
   let fields: Fields | undefined;
-  eachMatch(secretName, text, ({ 0: ending, index }) => {
-    let start = index;
-    while (start > 0 && index - start < 60 && nameCharacter.test(text.charAt(start - 1))) start--;
-    const end = index + ending.length;
+  eachName(text, (start, end) => {
     const kind = kindOfName(text.slice(start, end));
     if (!kind) return;
     fields ??= new Fields(text, syntax, spans);
@@ -57,6 +52,8 @@ class Fields {
     if (separator === "=" && /[?&#]$|&amp;$/.test(before) && opener !== '"') return this.parameter(kind, from);
     if (syntax === "prose") return;
     if (kind === "parameter") return separator === "=" && start === 0 ? this.parameter(kind, from) : undefined;
+    // A key that is a path or a package's name, and not a field's.
+    if (quotedKey && before.endsWith("/")) return;
     // `x ? "password" : "text"` is no field.
     if (quotedKey && /(\? ?|case ?)["']$/.test(textBefore(text, start, 6))) return;
     if (separator.includes(",")) return /\[["']$/.test(before) ? this.pair(kind, from) : undefined;
@@ -148,9 +145,13 @@ class Fields {
     }
     if (value.length === 300) value += matchAt(/[^\s"'<&\\]*/y, text, from + 300);
     const stop = value.length > 300 ? from + value.length : undefined;
+    if (value.startsWith("${")) return stop;
     if (!assigned) {
       const inProse = syntax === "markup" || !(startsLine || kind === "password" || kind === "code");
-      if (code.test(value) || (inProse && !(kind === "password" ? /^\S*\d\S*$/.test(value) : looksRandom(value, 8))))
+      if (
+        (code.test(value) && !(kind === "password" && /\d/.test(value.slice(-2)))) ||
+        (inProse && !(kind === "password" ? /^\S*\d\S*$/.test(value) : looksRandom(value, 8)))
+      )
         return stop;
       if (separator.includes("=") && !/^\S*\d/.test(value)) return stop;
     }

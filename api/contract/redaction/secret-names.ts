@@ -4,12 +4,14 @@
  */
 export type NameKind = "password" | "token" | "code" | "cookie" | "pass" | "pin" | "maybe" | "parameter";
 
-/** How each of the names below ends, so that a long text need only be searched for these. */
-export const nameEndings: string =
-  "pass(?:w(?:or[dt]|d)|phrase|code|e)?(?:[_-]?(?:confirm(?:ation)?|field|input|value|again|repeat|new|old|hash))?|pwd?|" +
-  "secret|token|key(?:_?base)?|auth(?:orization|entication)?|credential|sess(?:ion)?(?:[_-]?id)?|sid|sig(?:nature)?|" +
-  "cookie|jwt|assertion|verifier|cv[vc]|csc|(?:card|cc)(?:[\\]\\[_.-]|%5[BD]){0,2}n(?:umber|um|o)|otp|[cx]srf|code|" +
-  "mnemonic|phrase|samlresponse|pin|senha|contrasena|wachtwoord";
+/** How each of the names below ends, so that a long text need only be searched for these. Each starts with letters. */
+export const nameEndings: string[] = [
+  "pass(?:w(?:or[dt]|d)|phrase|code|e)?(?:[_-]?(?:confirm(?:ation)?|field|input|value|again|repeat|new|old|hash))?",
+  ..."pwd pw secret token key(?:_?base)? auth(?:orization|entication)? credential sess(?:ion)?(?:[_-]?id)?".split(" "),
+  ..."sid sig(?:nature)? cookie jwt assertion ifier cvv cvc csc otp csrf xsrf code mnemonic phrase".split(" "),
+  ..."samlresponse pin senh?a wachtwoord".split(" "),
+  ...["card", "cc"].map((word) => `${word}(?:[\\]\\[_.-]|%5[BD]){0,2}n(?:umber|um|o)`),
+];
 
 const kinds: [RegExp, NameKind | undefined][] = [
   // Cursors, the coins of a trade, and the tokens of a parser.

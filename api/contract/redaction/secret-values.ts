@@ -5,6 +5,7 @@ const harmless = /^(|true|false|null|undefined|none|include|omit|same-origin|[*â
 const placeholder = /^(\$?\{\{?[\w .()]+\}\}?|<[\w -]+>|\$undefined|\$[A-Z_]+|(Bearer|Basic) ?)$/;
 const messageWords =
   /\b(required|invalid|incorrect|wrong|missing|expired|must|should|cannot|can't|too (short|long|weak|common)|at least|not|please|enter|forgot|(your|the|new|confirm|current|reset|change) password)\b/i;
+const versionOrPath = /^([~^]?\d{1,2}\.\d{1,2}\.\d{1,3}$|\.\.?\/[a-z]+[/.])/;
 const coin = /^([A-Z]{3,5}|0x[\da-fA-F]{40}|\W+)$/;
 
 /** Long, in one piece, and not made of words. */
@@ -28,7 +29,7 @@ export function isHarmless(value: string): boolean {
 
 /** Whether the value under a name of this kind is a secret. */
 export function isSecretValue(kind: NameKind, value: string, syntax: Syntax): boolean {
-  if (isHarmless(value) || isMessage(value)) return false;
+  if (isHarmless(value) || isMessage(value) || versionOrPath.test(value)) return false;
   if (syntax === "script" && !isLiteralSecret(kind, value)) return false;
   switch (kind) {
     case "password":

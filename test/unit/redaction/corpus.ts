@@ -80,6 +80,7 @@ export const lookAlikes = [
   [json, `{"id":"${card}","order_ids":["1","${card}"],"n":${card},"t":1700000000000000,"x":0.${card}}`],
   [json, `{"cvc_check":"pass","code":"card_declined","key":"${key}","publishable":"pk_test_${key}"}`],
   [json, '{"a":"password: ","b":"token=","c":"<input name=password value=","d":"x"}'],
+  [json, `{"jsonwebtoken":"^9.0.3","csrf":["./dist/csrf"],"node_modules/cookie":{"integrity":"sha512-${key}"}}`],
   [form, "signature=Best+wishes%2C+Ada&pincode=560001&code=NO&key=name&author=ada"],
   [html, '<label>Password: <input type="password" name="password"></label><textarea name="signature">Ada</textarea>'],
   [html, '<a class="sk-fading-circle-animation-wrapper">Basic information</a><code>x</code>'],
