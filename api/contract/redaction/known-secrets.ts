@@ -78,13 +78,15 @@ function needlesOf(value: string, place: Needle["place"]): Needle[] {
   const bytes = utf8(value);
   const plain = new Set([value, bytes, value.trim()]);
   if (/^[\d -]{12,}$/.test(value)) plain.add(value.replace(/\D/g, ""));
+  // What looks like an escape in the secret comes off with the others, and a backslash at its end joins what follows.
+  for (const text of [value, bytes]) {
+    for (const each of [decodeLayer(text)?.text ?? "", text.replace(/^\\{1,9}|\\{1,9}$/g, "")])
+      if (each.length >= 6) plain.add(each);
+  }
   for (const text of [...plain]) {
     const sent = text.replace(/\r?\n/g, "\r\n");
     const inHtml = text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
     for (const each of [sent, sent.replaceAll(" ", "+"), text.replaceAll(" ", "+"), inHtml]) plain.add(each);
-    // What looks like an escape in the secret itself comes off with the others.
-    const decoded = decodeLayer(text)?.text;
-    if (decoded && decoded.length >= 6) plain.add(decoded);
   }
   const needles = Array.from(plain, (text): Needle => ({ text, place }));
   if (bytes.length < 6 || place === "value") return needles;
