@@ -16,7 +16,9 @@ export async function bodyOf(capture: Capture, exchange: Exchange, part: "reques
       `Request ${exchange.request.request} has no ${part} body: ${part === "request" ? "none was kept" : whyNone(exchange)}.`,
       part === "response" && !exchange.end
         ? "Wait for it, or stop the capture, which keeps what has arrived."
-        : "Bodies that are not text need a capture with `bodies: all`. The request's own route has its status and headers.",
+        : whyNone(exchange).endsWith("is not text")
+          ? "Start a capture with `bodies: all` to keep such bodies."
+          : "The request's own route has its status and headers.",
     );
   }
   const path = capture.bodyPath(event.seq);

@@ -15,9 +15,17 @@ export function isNested(schema: JsonSchema): boolean {
   );
 }
 
+/** zod bounds every integer by the largest that JavaScript holds, which tells an agent nothing and costs it tokens. */
+const withoutSafeBounds = (schema: JsonSchema): JsonSchema =>
+  JSON.parse(
+    JSON.stringify(schema, (_, value) =>
+      typeof value === "number" && Math.abs(value) === Number.MAX_SAFE_INTEGER ? undefined : value,
+    ),
+  );
+
 /** An input field in the little JSON Schema that every agent platform reads. Nested input keeps its true schema. */
 export function plainSchema(schema: JsonSchema): JsonSchema {
-  if (isNested(schema)) return schema;
+  if (isNested(schema)) return withoutSafeBounds(schema);
   const { type, items, enum: choices } = schema;
   if (type === "array") return { type, items: plainSchema(items as JsonSchema) };
   return { type: type === "integer" ? "number" : typeof type === "string" ? type : "string", enum: choices };

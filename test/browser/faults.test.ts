@@ -105,14 +105,18 @@ inBrowser("faults", () => {
       totalChars: 10e6,
       incomplete: "cut at 10 MB",
     });
-    let logging = true;
-    const loop = reads("for (let n = 0; n < 60000; n++) console.log(n)", { timeoutMs: 200_000 }).finally(
-      () => (logging = false),
+    // The page goes on logging until the other tab has answered, so a tab that is starved meanwhile never does.
+    site.routes["/enough"] = "";
+    const loop = reads(
+      "let n = 0; do for (let i = 0; i < 1000; i++) console.log(n++); while (!(await (await fetch('/enough')).text()) || n < 60000); n",
+      { timeoutMs: 200_000 },
     );
-    while (logging) expect(await bridge.evaluate(other, "1", { timeoutMs: 100_000 })).toBe(1);
-    await loop;
+    await until(() => site.hits("/enough").length);
+    expect(await bridge.evaluate(other, "1")).toBe(1);
+    site.routes["/enough"] = "yes";
+    const logged = await loop;
     const { counts } = await bridge.call("stop_capture", { capture: "latest" });
-    expect((await bridge.events({ type: "gap" })).reduce((sum, { lost }) => sum + lost, counts.console)).toBe(60_000);
+    expect((await bridge.events({ type: "gap" })).reduce((sum, { lost }) => sum + lost, counts.console)).toBe(logged);
   });
 
   test("a page that replaces built-ins and imitates pillion's messages gains nothing, and breaks no other tab", async () => {

@@ -110,7 +110,12 @@ export const navigationHandlers = (parts: Parts): Handlers<"navigate" | "wait" |
       ? "The network"
       : JSON.stringify(shorten(input.text ?? input.url ?? input.ref ?? input.selector ?? input.name ?? "", 100));
     const state = input.networkIdle ? "fall quiet" : input.gone ? "go" : "appear";
-    call.waitingFor = { what: `${what} did not ${state}`, hint: "Take a snapshot to see what the page shows." };
+    call.waitingFor = input.selector
+      ? {
+          what: `An element matching the CSS selector ${what} did not ${state}`,
+          hint: "To wait for words, give `text`. A snapshot shows what is there.",
+        }
+      : { what: `${what} did not ${state}`, hint: "Take a snapshot to see what the page shows." };
     const note = input.networkIdle && !tab.watching ? "Requests that began before this call were not seen." : undefined;
     await dialogs.unlessOpen(tabId, async () => {
       if (input.networkIdle) return driven.watchTraffic(call).then(() => call.within(tab.traffic.quiet(call)));
