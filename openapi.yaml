@@ -4271,6 +4271,9 @@ paths:
                         - bytes
                   total:
                     type: integer
+                  closed:
+                    type: integer
+                    description: How many more are closed to named tokens, by Off, Unpair or Block.
                   unreadable:
                     type: array
                     items:
@@ -4330,6 +4333,14 @@ paths:
           description: Delete all of them.
           name: all
           in: query
+        - schema:
+            type: boolean
+            default: false
+            description: Cover the captures of every token. Needs the session token.
+          required: false
+          description: Cover the captures of every token. Needs the session token.
+          name: everyone
+          in: query
       responses:
         "200":
           description: Done.
@@ -4344,9 +4355,16 @@ paths:
                       type: string
                   bytes:
                     type: integer
+                  left:
+                    type: integer
+                    description: How many captures are still on disk, of any token.
+                  hint:
+                    type: string
+                    description: How to delete those that this call could not.
                 required:
                   - deleted
                   - bytes
+                  - left
         4XX:
           description: Refused.
           content:
@@ -5213,6 +5231,9 @@ paths:
                   damagedLines:
                     type: integer
                     description: How many lines of the log could not be read.
+                  withheld:
+                    type: integer
+                    description: How many of the capture's are left out, being a blocked site's.
                 required:
                   - events
                   - total
@@ -5234,7 +5255,7 @@ paths:
       tags:
         - Captures
       summary: Follow a capture's events as they come
-      description: Server-sent events, each with its `seq` as its id. `Last-Event-ID` resumes. An `end` event closes it. Needs level `read`.
+      description: Server-sent events, each with its `seq` as its id. `Last-Event-ID` resumes. An `end` event closes it, or a `closed` event if the user takes access away. Needs level `read`.
       parameters:
         - schema:
             type: string
@@ -5487,6 +5508,9 @@ paths:
                   damagedLines:
                     type: integer
                     description: How many lines of the log could not be read.
+                  withheld:
+                    type: integer
+                    description: How many of the capture's are left out, being a blocked site's.
                 required:
                   - requests
                   - total
@@ -6508,7 +6532,7 @@ paths:
       operationId: list_activity
       tags:
         - Agents
-      summary: List who did what since the bridge started, newest first
+      summary: List who did what, newest first
       description: A named token sees only its own. Needs level `read`.
       parameters:
         - schema:
@@ -6557,6 +6581,9 @@ paths:
                           type: string
                         site:
                           type: string
+                        detail:
+                          type: string
+                          description: Such as what was asked for, or which step it was.
                         outcome:
                           type: string
                           description: "`ok`, or the error's code."
@@ -6575,6 +6602,9 @@ paths:
                   dropped:
                     type: integer
                     description: Older entries that are no longer kept.
+                  unsaved:
+                    type: string
+                    description: Why the newest entries are not on disk.
                 required:
                   - activity
                   - total

@@ -3,12 +3,12 @@ import { charsetOf, isText } from "../contract/content-type.ts";
 import { PillionError } from "../contract/errors.ts";
 import type { StoredBody } from "../contract/events.ts";
 import { storageFailure } from "../home/files.ts";
-import type { Capture } from "./capture.ts";
 import type { Exchange } from "./request-index.ts";
+import type { CaptureView } from "./view.ts";
 
 export type Body = StoredBody & { bytes: Uint8Array };
 
-export async function bodyOf(capture: Capture, exchange: Exchange, part: "request" | "response"): Promise<Body> {
+export async function bodyOf(capture: CaptureView, exchange: Exchange, part: "request" | "response"): Promise<Body> {
   const event = part === "request" ? exchange.request : exchange.end;
   if (!event || !("body" in event) || !event.body) {
     throw new PillionError(

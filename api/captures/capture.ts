@@ -15,12 +15,22 @@ import { limits } from "../contract/limits.ts";
 import type { Recollection } from "../contract/link/calls.ts";
 import type { Delivery } from "../contract/link/messages.ts";
 import { type CaptureInfo, captureInfo, type PauseReason, type StopReason } from "../contract/operations/captures.ts";
+import { siteOf } from "../contract/sites.ts";
 import { damaged, privateFile, readJson, storageFailure, writeJson } from "../home/files.ts";
 import { readLog } from "./log-reader.ts";
 import { RequestFold } from "./request-fold.ts";
+import { Sieve } from "./sieve.ts";
 
 const format = 1;
-const manifest = z.object({ format: z.literal(format), owner: z.string(), info: captureInfo });
+const manifest = z.object({
+  format: z.literal(format),
+  owner: z.string(),
+  info: captureInfo,
+  // The first release wrote none of these.
+  pairings: z.array(z.string()).optional(),
+  pairingsGuessed: z.boolean().optional(),
+  pages: z.array(z.string()).optional(),
+});
 const noCounts = (): CaptureInfo["counts"] => ({
   events: 0,
   requests: 0,
@@ -33,6 +43,12 @@ const noCounts = (): CaptureInfo["counts"] => ({
 /** A capture's folder: `capture.json`, the append-only `events.jsonl`, and `bodies/<seq>`. */
 export class Capture {
   lastRequest = 0;
+  /** The pairings whose grants it follows. */
+  pairings: string[] = [];
+  /** The origins that its tab went to. */
+  pages = new Set<string>();
+  /** It did not record its pairing, so `pairings` holds each that may have made it. */
+  private pairingsGuessed = false;
   /** Called once, when the capture stops for any reason. */
   onStop: () => void = () => {};
   private readonly waiting = new Set<(changed: boolean) => void>();
@@ -45,7 +61,12 @@ export class Capture {
     readonly info: CaptureInfo,
   ) {}
 
-  static create(folder: string, owner: string, about: Pick<CaptureInfo, "id" | "secrets" | "bodies">): Capture {
+  static create(
+    folder: string,
+    owner: string,
+    about: Pick<CaptureInfo, "id" | "secrets" | "bodies">,
+    pairing: string,
+  ): Capture {
     const { id, ...options } = about;
     const startedAt = new Date().toISOString();
     const info = {
@@ -59,6 +80,7 @@ export class Capture {
       bytes: 0,
     } as const;
     const capture = new Capture(folder, owner, { ...info });
+    capture.pairings = [pairing];
     try {
       mkdirSync(join(folder, "bodies"), { recursive: true, mode: 0o700 });
       capture.log = openSync(capture.logPath, "ax", privateFile.mode);
@@ -74,7 +96,11 @@ export class Capture {
     const stored = manifest.safeParse(readJson(path));
     if (!stored.success) throw damaged(path, `it is missing, or is not a capture of format ${format}.`);
     const capture = new Capture(folder, stored.data.owner, stored.data.info);
+    const { pairings, pairingsGuessed = !pairings, pages } = stored.data;
+    Object.assign(capture, { pairings: pairings ?? [], pairingsGuessed, pages: new Set(pages) });
     if (capture.info.state !== "stopped") await capture.recover();
+    // A log that cannot be read is reported to whoever asks for its events.
+    else if (!pages) await capture.read((event) => capture.notePage(event)).catch(() => {});
     return capture;
   }
 
@@ -90,12 +116,28 @@ export class Capture {
     return join(this.folder, "bodies", String(seq));
   }
 
-  /** Visits every event in order, and gives the number of damaged lines. */
-  async read(visit: (event: LoggedEvent) => void): Promise<number> {
+  /** The whole capture holds nothing back. */
+  sieve(): Sieve {
+    return new Sieve();
+  }
+
+  /** Makes a capture that names no pairing follow this one, if that may have made it or no other has been heard. */
+  claimFor({ id, pairedAt }: { id: string; pairedAt: string }): void {
+    if (!this.pairingsGuessed || this.pairings.includes(id)) return;
+    if (pairedAt <= this.info.startedAt || this.pairings.length === 0) this.follow([...this.pairings, id]);
+  }
+
+  /** Makes it follow no browser's grants. */
+  release(): void {
+    this.follow([]);
+  }
+
+  /** Visits in order every event that passes the sieve, and gives the number of damaged lines. */
+  async read(visit: (event: LoggedEvent) => void, sieve: Sieve = this.sieve()): Promise<number> {
     let damagedLines = 0;
     try {
       for await (const batch of readLog(this.logPath)) {
-        for (const event of batch.events) visit(event);
+        for (const event of batch.events) if (sieve.passes(event)) visit(event);
         damagedLines += batch.damaged;
       }
     } catch (error) {
@@ -173,17 +215,35 @@ export class Capture {
   }
 
   /** What had already gone wrong when the capture began. One that began with a reload has none. */
-  readBefore(): Recollection | undefined {
-    return readJson(this.beforePath) as Recollection | undefined;
+  readBefore(sieve: Sieve = this.sieve()): Recollection | undefined {
+    const before = readJson(this.beforePath) as Recollection | undefined;
+    return before && { ...before, events: before.events.filter((event) => sieve.passes(event)) };
   }
 
   save(): void {
-    writeJson(join(this.folder, "capture.json"), { format, owner: this.owner, info: this.info });
+    const { owner, info, pairings, pairingsGuessed, pages } = this;
+    writeJson(join(this.folder, "capture.json"), { format, owner, info, pairings, pairingsGuessed, pages: [...pages] });
+  }
+
+  private follow(pairings: string[]): void {
+    this.pairings = pairings;
+    try {
+      this.save();
+    } catch {
+      // It holds while the bridge runs. After that, a claim is made again when its browser is next heard.
+    }
+  }
+
+  private notePage(event: Event): void {
+    const isPage = event.type === "navigation" || (event.type === "request" && event.resourceType === "document");
+    const origin = isPage && siteOf(event.url)?.origin;
+    if (origin) this.pages.add(origin);
   }
 
   private count(event: Event): void {
     const { counts } = this.info;
     counts.events++;
+    this.notePage(event);
     if (event.type === "console") counts.console++;
     else if (event.type === "exception") counts.exceptions++;
     else if (event.type === "gap") counts.gaps++;

@@ -4,9 +4,9 @@ import type { Cause, ResourceType } from "../contract/events.ts";
 import { parseUrl } from "../contract/sites.ts";
 import { version } from "../contract/version.ts";
 import { bodyOf, decodeBody } from "./bodies.ts";
-import type { Capture } from "./capture.ts";
 import { indexOf } from "./indexes.ts";
 import type { Exchange } from "./request-index.ts";
+import type { CaptureView } from "./view.ts";
 
 /** HAR lets a tool add fields that begin with an underscore. `_resourceType` holds pillion's types, not Chromium's. */
 type HarEntry = Pick<Entry, "startedDateTime" | "time" | "request" | "cache" | "timings" | "comment"> & {
@@ -35,7 +35,7 @@ function asUri(url: string): string {
   return url.slice(0, path).replace("[redacted]", "%5Bredacted%5D") + encode(url.slice(path));
 }
 
-async function entryOf(capture: Capture, exchange: Exchange): Promise<HarEntry> {
+async function entryOf(capture: CaptureView, exchange: Exchange): Promise<HarEntry> {
   const { request, response, end } = exchange;
   const { ms = 0, size = 0, error, cause } = exchange.row;
   const sent = request.body && decodeBody(await bodyOf(capture, exchange, "request"));
@@ -98,9 +98,9 @@ async function entryOf(capture: Capture, exchange: Exchange): Promise<HarEntry> 
 }
 
 /** HAR 1.2, an entry at a time, in the order that the requests ended. */
-export async function* harOf(capture: Capture): AsyncGenerator<string> {
+export async function* harOf(capture: CaptureView): AsyncGenerator<string> {
   yield `{"log":{"version":"1.2","creator":${JSON.stringify({ name: "pillion", version })},"entries":[`;
-  const { requests } = await indexOf(capture);
+  const { requests, withheld } = await indexOf(capture);
   let comma = "\n";
   for (const row of requests.inOrderOfEnding()) {
     yield comma + JSON.stringify(await entryOf(capture, requests.exchange(row)));
@@ -108,7 +108,10 @@ export async function* harOf(capture: Capture): AsyncGenerator<string> {
   }
   const damaged = requests.damagedLines;
   const { gaps } = capture.info.counts;
-  const comment =
-    gaps + damaged > 0 ? `,"comment":"Incomplete: the capture has ${gaps} gaps and ${damaged} damaged lines."` : "";
+  const lacks = [
+    gaps + damaged > 0 && `Incomplete: the capture has ${gaps} gaps and ${damaged} damaged lines.`,
+    withheld.requests > 0 && `Requests of blocked sites left out: ${withheld.requests}.`,
+  ].filter(Boolean);
+  const comment = lacks.length > 0 ? `,"comment":"${lacks.join(" ")}"` : "";
   yield `\n]${comment}}}\n`;
 }

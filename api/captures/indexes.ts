@@ -1,13 +1,15 @@
 import { statSync } from "node:fs";
 import { storageFailure } from "../home/files.ts";
-import type { Capture } from "./capture.ts";
 import { Findings } from "./diagnosis/findings.ts";
 import { RequestIndex } from "./request-index.ts";
+import type { Sieve } from "./sieve.ts";
+import type { CaptureView } from "./view.ts";
 
 /** What one pass over a capture's log gives. */
 export interface CaptureIndex {
   requests: RequestIndex;
   findings: Findings;
+  withheld: Sieve["withheld"];
 }
 
 interface Stamp {
@@ -20,9 +22,9 @@ interface Stamp {
 export const indexesKept = 3;
 
 /** The least recently used comes first. */
-const kept = new Map<Capture, { index: CaptureIndex; stamp: Stamp }>();
+const kept = new Map<CaptureView, { index: CaptureIndex; stamp: Stamp }>();
 
-function stampOf({ logPath, beforePath }: Capture): Stamp {
+function stampOf({ logPath, beforePath }: CaptureView): Stamp {
   try {
     const { size, mtimeMs } = statSync(logPath);
     return { size, changedAt: mtimeMs, beforeChangedAt: statSync(beforePath, { throwIfNoEntry: false })?.mtimeMs };
@@ -36,18 +38,20 @@ const onlyGrew = (then: Stamp, now: Stamp): boolean =>
   then.beforeChangedAt === now.beforeChangedAt &&
   (now.size > then.size || (now.size === then.size && now.changedAt === then.changedAt));
 
-function newIndex(capture: Capture): CaptureIndex {
+function newIndex(capture: CaptureView): CaptureIndex {
   const findings = new Findings();
+  const sieve = capture.sieve();
   try {
     for (const event of capture.readBefore()?.events ?? []) findings.add(event);
   } catch {
     // Requests can be listed without it. A diagnosis reads the file again, and reports the damage.
   }
-  return { findings, requests: new RequestIndex(capture.logPath, (event) => findings.add(event)) };
+  const requests = new RequestIndex(capture.logPath, (event) => findings.add(event), sieve);
+  return { findings, requests, withheld: sieve.withheld };
 }
 
 /** A capture's index, up to date with its log. It is built when first wanted, and only the last few are kept. */
-export async function indexOf(capture: Capture): Promise<CaptureIndex> {
+export async function indexOf(capture: CaptureView): Promise<CaptureIndex> {
   const known = kept.get(capture);
   kept.delete(capture);
   const stamp = stampOf(capture);
@@ -58,6 +62,6 @@ export async function indexOf(capture: Capture): Promise<CaptureIndex> {
   return index;
 }
 
-export function forgetIndex(capture: Capture): void {
-  kept.delete(capture);
+export function forgetIndex({ logPath }: CaptureView): void {
+  for (const view of kept.keys()) if (view.logPath === logPath) kept.delete(view);
 }

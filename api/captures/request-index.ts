@@ -4,6 +4,7 @@ import { damaged, storageFailure } from "../home/files.ts";
 import { LabelColumn, NumberColumn, TextColumn } from "./columns.ts";
 import { readEventAt, readLog } from "./log-reader.ts";
 import { RequestFold } from "./request-fold.ts";
+import { Sieve } from "./sieve.ts";
 
 /** One request: its row in a list, and its events. */
 export interface Exchange {
@@ -49,6 +50,7 @@ export class RequestIndex {
   constructor(
     private readonly path: string,
     private readonly visit: (event: LoggedEvent) => void = () => {},
+    private readonly sieve: Sieve = new Sieve(),
   ) {}
 
   get size(): number {
@@ -117,6 +119,7 @@ export class RequestIndex {
     for await (const batch of readLog(this.path, this.position)) {
       batch.events.forEach((event, at) => {
         try {
+          if (!this.sieve.passes(event)) return;
           this.add(event, batch.offsets[at] as number);
           this.visit(event);
         } catch {

@@ -2,9 +2,9 @@ import { PillionError } from "../contract/errors.ts";
 import { searcher } from "../contract/matching.ts";
 import type { RequestRow } from "../contract/operations/captures.ts";
 import { shorten } from "../contract/paging.ts";
-import type { Capture } from "./capture.ts";
 import { indexOf } from "./indexes.ts";
 import { type Exchange, numberOf } from "./request-index.ts";
+import type { CaptureView } from "./view.ts";
 
 export interface RequestQuery {
   match?: string | undefined;
@@ -14,10 +14,10 @@ export interface RequestQuery {
 }
 
 export async function listRequests(
-  capture: Capture,
+  capture: CaptureView,
   { match, failed, offset, limit }: RequestQuery,
-): Promise<{ requests: RequestRow[]; total: number; damagedLines: number }> {
-  const { requests } = await indexOf(capture);
+): Promise<{ requests: RequestRow[]; total: number; damagedLines: number; withheld: number | undefined }> {
+  const { requests, withheld } = await indexOf(capture);
   const matches = searcher(match);
   const rows = requests.select(
     (row) => (!failed || requests.columns.cause.get(row) !== undefined) && (!match || matches(requests.url(row))),
@@ -26,6 +26,7 @@ export async function listRequests(
     requests: rows.slice(offset, offset + limit).map((row) => requests.row(row)),
     total: rows.length,
     damagedLines: requests.damagedLines,
+    withheld: withheld.requests || undefined,
   };
 }
 
@@ -34,10 +35,10 @@ export async function listRequests(
  * `matches` is set when there were several.
  */
 export async function findExchange(
-  capture: Capture,
+  capture: CaptureView,
   wanted: string,
 ): Promise<{ exchange: Exchange; matches?: number }> {
-  const { requests } = await indexOf(capture);
+  const { requests, withheld } = await indexOf(capture);
   const matchesUrl = searcher(wanted);
   const number = numberOf(wanted);
   const rows = /^r\d+$/.test(wanted)
@@ -49,7 +50,7 @@ export async function findExchange(
     return { exchange: requests.exchange(best), ...(rows.length > 1 && { matches: rows.length }) };
   throw new PillionError(
     "not_found",
-    `Capture ${capture.info.id} has no request "${shorten(wanted, 200)}".`,
+    `Capture ${capture.info.id} has no request "${shorten(wanted, 200)}"${withheld.requests ? `, unless among the ${withheld.requests} of blocked sites` : ""}.`,
     "List its requests to see their ids and URLs.",
   );
 }

@@ -40,6 +40,11 @@ export class CaptureStore {
     return [...this.captures.values()].filter(({ info }) => info.tab || info.state === "stopped").reverse();
   }
 
+  /** Of all that are on disk, readable or not. */
+  count(): number {
+    return this.all().length + this.unreadable.size;
+  }
+
   /** `latest` is the newest capture of this owner. */
   find(id: string, owner: string): Capture {
     const capture = id === "latest" ? this.all().find((each) => each.owner === owner) : this.captures.get(id);
@@ -54,16 +59,19 @@ export class CaptureStore {
     );
   }
 
-  create(owner: string, options: Pick<CaptureInfo, "secrets" | "bodies">): Capture {
-    if (this.all().reduce((sum, { info }) => sum + info.bytes, 0) >= limits.storeBytes) {
+  create(owner: string, options: Pick<CaptureInfo, "secrets" | "bodies">, pairing: string): Capture {
+    const all = this.all();
+    if (all.reduce((sum, { info }) => sum + info.bytes, 0) >= limits.storeBytes) {
+      const others = all.filter((capture) => capture.owner !== owner).length;
       throw new PillionError(
         "storage_failed",
-        `Stored captures have reached the limit of ${limits.storeBytes / 1e9} GB.`,
-        "Make room with `pillion capture prune --keep 5`, or DELETE /v1/captures?keep=5.",
+        `Stored captures have reached the limit of ${limits.storeBytes / 1e9} GB. Of the ${all.length}, other tokens made ${others}.`,
+        "Delete yours with `pillion capture prune --keep 5`, or DELETE /v1/captures?keep=5. " +
+          "To cover every token's, the user adds --everyone, which needs the session token.",
       );
     }
     const id = `c${randomId(7)}`;
-    const capture = Capture.create(join(this.folder, id), owner, { id, ...options });
+    const capture = Capture.create(join(this.folder, id), owner, { id, ...options }, pairing);
     this.captures.set(id, capture);
     return capture;
   }

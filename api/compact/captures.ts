@@ -31,34 +31,38 @@ function requestLine({ id, method, status, type, url, error, cause, ms, size: by
 
 const damage = ({ damagedLines }: { damagedLines?: number }) =>
   damagedLines && `[${damagedLines} damaged lines skipped]`;
+const blocked = ({ withheld }: { withheld?: number }) => withheld && `[${withheld} of blocked sites left out]`;
 const newest = ({ matches, id, url }: { matches?: number; id: string; url: string }) =>
   matches && `[${id} ${shortUrl(url)}, of ${matches} matching requests]`;
-const deletion = ({ deleted, bytes }: Output<"prune_captures">) =>
+const deletion = ({ deleted, bytes }: Output<"delete_capture">) =>
   `Deleted ${counted(deleted.length, "capture")}, ${size(bytes)}.`;
 
 export const captureWriters: Writers<keyof typeof captureOperations> = {
   start_capture: (capture) => lines(captureLine(capture), capture.reloadError && `[reload: ${capture.reloadError}]`),
   get_capture: captureLine,
   stop_capture: captureLine,
-  list_captures: ({ captures, total, unreadable = [] }, input) =>
+  list_captures: ({ captures, total, closed, unreadable = [] }, input) =>
     lines(
       ...captures.map(captureLine),
       ...unreadable.map(({ id, reason }) => `${id} unreadable: ${reason}`),
       listEnd(captures.length, total, input, "capture"),
+      closed && `[${closed} more closed: the browser is off, away or unpaired, or the site is blocked]`,
     ),
   delete_capture: deletion,
-  prune_captures: deletion,
+  prune_captures: (output) => words(deletion(output), output.left > 0 && `${output.left} left.`, output.hint),
   list_events: (output, input) =>
     lines(
       ...output.events.toSorted((a, b) => a.seq - b.seq).map((event) => eventLine(event as never)),
       listEnd(output.events.length, output.total, input, "event"),
       damage(output),
+      blocked(output),
     ),
   list_requests: (output, input) =>
     lines(
       ...output.requests.map(requestLine),
       listEnd(output.requests.length, output.total, input, "request"),
       damage(output),
+      blocked(output),
     ),
   get_request: (request) =>
     lines(

@@ -46,6 +46,8 @@ export const limits = {
   launchMs: 20_000,
   tokens: 1_000,
   activity: 10_000,
+  activityBytes: 8 * MB,
+  activityChars: 300,
   accessRequests: 10,
   walletRequests: 20,
   typedDataWork: 10_000_000,
@@ -69,6 +71,8 @@ export const waits = {
   graceMs: 500,
   /** The gap between two updates of an open popup's tokens and activity. */
   popupRefreshMs: 200,
+  /** The activity log gathering entries, so that calls do not wait for the disk. */
+  activitySaveMs: 100,
   /** A stopping bridge letting its last answers go out. */
   closeMs: 200,
   /** A paired browser finding a bridge that has only just started. */

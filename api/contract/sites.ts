@@ -30,3 +30,16 @@ export function parseSite(typed: string): URL {
   const local = /^[\d.]+$|^\[|(^|\.)localhost$/.test(plain.hostname);
   return hasScheme || local ? plain : new URL(`https://${text}`);
 }
+
+/** The web address behind a URL, looking through the browser's own wrappers. */
+export function siteOf(url: string): URL | undefined {
+  const parsed = parseUrl(url.replace(/^(view-source:|blob:|filesystem:)+/, ""));
+  if (parsed?.protocol === "about:")
+    return parseUrl(parsed.searchParams.get("url") ?? parsed.searchParams.get("u") ?? "");
+  return parsed && /^(http|ws)s?:$/.test(parsed.protocol) ? parsed : undefined;
+}
+
+export function isBlocked(url: string, blocked: readonly string[]): boolean {
+  const site = blocked.length > 0 && siteOf(url);
+  return !!site && blocked.some((host) => `.${hostOf(site)}`.endsWith(`.${host}`));
+}

@@ -5,7 +5,8 @@ import type { Level } from "../contract/fields.ts";
 import { limits } from "../contract/limits.ts";
 import { randomId, randomSecret } from "../contract/link/proof.ts";
 import type { TokenInfo } from "../contract/operations/agents.ts";
-import { damaged, readJson, writeJson } from "./files.ts";
+import { damaged, readJson } from "./files.ts";
+import { RevocableList } from "./revocations.ts";
 
 type Stored = TokenInfo & { hash: string };
 
@@ -28,51 +29,42 @@ function isStored(entry: Partial<Stored> | null): boolean {
 
 /** The named tokens, of which only hashes are kept. */
 export class TokenFile {
-  private readonly path: string;
-  private stored: Stored[];
+  private readonly list: RevocableList<Stored>;
 
   constructor(home: string) {
-    this.path = join(home, "tokens.json");
-    const found = readJson(this.path) as { format?: number; tokens?: Stored[] } | null | undefined;
-    this.stored = found?.tokens ?? [];
+    const path = join(home, "tokens.json");
+    const found = readJson(path) as { format?: number; tokens?: Stored[] } | null | undefined;
     if (found !== undefined && !(found?.format === 1 && Array.isArray(found.tokens) && found.tokens.every(isStored))) {
-      throw damaged(this.path, "it is not a list of tokens of format 1.");
+      throw damaged(path, "it is not a list of tokens of format 1.");
     }
+    this.list = new RevocableList(path, "tokens", found?.tokens ?? []);
   }
 
   all(): TokenInfo[] {
-    return this.stored.map(infoOf);
+    return this.list.entries.map(infoOf);
   }
 
   /** Hashes are compared, so how long that takes says nothing of a token. */
   find(token: string): TokenInfo | undefined {
     const hash = hashOf(token);
-    const found = this.stored.find((each) => each.hash === hash);
+    const found = this.list.entries.find((each) => each.hash === hash);
     return found && infoOf(found);
   }
 
   create(name: string, scope: Level, expiresInDays?: number): TokenInfo & { token: string } {
-    if (this.stored.length >= limits.tokens)
+    if (this.list.entries.length >= limits.tokens)
       throw new PillionError("too_large", `There are ${limits.tokens} tokens already.`, "Revoke some.");
     const token = `pil_${randomSecret()}`;
     const expiresAt =
       expiresInDays === undefined ? undefined : new Date(Date.now() + expiresInDays * dayMs).toISOString();
     const info = { id: `t${randomId(7)}`, name, scope, createdAt: new Date().toISOString(), expiresAt };
-    this.store([...this.stored, { ...info, hash: hashOf(token) }]);
+    this.list.add({ ...info, hash: hashOf(token) });
     return { ...info, token };
   }
 
   revoke(id: string): void {
-    const kept = this.stored.filter((each) => each.id !== id);
-    if (kept.length === this.stored.length)
+    if (!this.list.entries.some((each) => each.id === id))
       throw new PillionError("not_found", `There is no token "${id}".`, "`pillion tokens` lists them.");
-    // It stops working now, even if the file cannot be written.
-    this.stored = kept;
-    this.store(kept);
-  }
-
-  private store(tokens: Stored[]): void {
-    writeJson(this.path, { format: 1, tokens });
-    this.stored = tokens;
+    this.list.revoke(id);
   }
 }

@@ -1,6 +1,7 @@
 import type { CaptureStore } from "../captures/store.ts";
 import type { Activity } from "./access/activity.ts";
 import type { Callers } from "./access/callers.ts";
+import type { CaptureGate } from "./access/capture-gate.ts";
 import type { Browsers } from "./link/browsers.ts";
 import type { Pairings } from "./link/pairings.ts";
 import type { Recordings } from "./recordings.ts";
@@ -25,6 +26,7 @@ export interface Bridge extends Allowed {
   pairings: Pairings;
   browsers: Browsers;
   captures: CaptureStore;
+  gate: CaptureGate;
   recordings: Recordings;
   /** Tells the user, in the terminal. */
   announce(line: string): void;

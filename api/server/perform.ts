@@ -1,10 +1,15 @@
 import { toFailure } from "../contract/errors.ts";
 import type { CallInput } from "../contract/link/calls.ts";
-import type { Place } from "../contract/link/messages.ts";
 import { type Operation, scopeNeeded, siteAskedFor } from "../contract/operation.ts";
-import { type BridgeOperation, type BrowserOperation, type OperationName, operations } from "../contract/operations.ts";
+import {
+  type BridgeOperation,
+  type BrowserOperation,
+  type Input,
+  type OperationName,
+  operations,
+} from "../contract/operations.ts";
 import routes from "../contract/routes.derived.ts";
-import { parseUrl } from "../contract/sites.ts";
+import { parseSite, parseUrl } from "../contract/sites.ts";
 import { checkScope } from "./access/callers.ts";
 import { agentHandlers } from "./handlers/agents.ts";
 import { bridgeHandlers } from "./handlers/bridge.ts";
@@ -12,7 +17,7 @@ import { captureExportHandlers } from "./handlers/capture-export.ts";
 import { captureReadingHandlers } from "./handlers/capture-reading.ts";
 import { captureHandlers } from "./handlers/captures.ts";
 import { diagnosisHandlers } from "./handlers/diagnosis.ts";
-import type { Call, Handlers } from "./handlers/handler.ts";
+import type { Call, Handlers, Particulars } from "./handlers/handler.ts";
 import { patchHandlers } from "./handlers/patches.ts";
 import { stepHandlers } from "./handlers/steps.ts";
 import { walletHandlers } from "./handlers/wallet.ts";
@@ -29,6 +34,16 @@ const handlers: Handlers<BridgeOperation> = {
   ...walletHandlers,
 };
 
+/** What an access request asks for. Its reason is free text, and stays out of the log. */
+function askedIn({ want, site }: Input<"request_access">): Particulars {
+  const detail = `want ${want}`;
+  try {
+    return site ? { detail, site: parseSite(site).origin } : { detail };
+  } catch {
+    return { detail };
+  }
+}
+
 /** Checks the caller's scope and the input, runs the operation here or in its browser, and logs it. */
 export async function perform(
   name: OperationName,
@@ -36,7 +51,7 @@ export async function perform(
   call: Call,
 ): Promise<unknown> {
   const operation: Operation = operations[name];
-  const place: Partial<Place> = {};
+  const place: Particulars = {};
   const { cancellable = operation.runs === "browser", logged = true } = operation;
   const caller = { ...call.caller, place, cancelled: cancellable ? call.cancelled : undefined };
   let outcome = "ok";
@@ -46,15 +61,16 @@ export async function perform(
       throw error;
     });
     const { tabField } = routes[name];
-    const tab = tabField && input[tabField];
-    if (typeof tab === "string" && call.bridge.browsers.couldBeTab(tab)) place.tab = tab;
-    checkScope(caller, operation.access);
-    caller.ended.throwIfAborted();
+    const tab = input[tabField ?? "tab"];
+    if (typeof tab === "string" && (tab === "active" || call.bridge.browsers.couldBeTab(tab))) place.tab = tab;
     const wanted = parseUrl(siteAskedFor(operation, input) ?? "");
     if (wanted?.host) place.site = wanted.origin;
+    if (name === "request_access") Object.assign(place, askedIn(input as Input<"request_access">));
+    checkScope(caller, operation.access);
+    caller.ended.throwIfAborted();
     checkScope(caller, scopeNeeded(operation, input));
     if (operation.runs === "bridge")
-      return await handlers[name as BridgeOperation](input as never, { ...call, caller });
+      return await handlers[name as BridgeOperation](input as never, { ...call, caller, particulars: place });
     return await call.bridge.browsers
       .choose(input)
       .call(name as BrowserOperation, input as CallInput<BrowserOperation>, caller);

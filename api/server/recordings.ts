@@ -1,24 +1,28 @@
 import type { Capture } from "../captures/capture.ts";
 import type { CaptureStore } from "../captures/store.ts";
+import type { CaptureView } from "../captures/view.ts";
 import { messageOf } from "../contract/errors.ts";
 import { limits, waits } from "../contract/limits.ts";
 import type { Recollection } from "../contract/link/calls.ts";
+import type { Agent } from "../contract/link/messages.ts";
 import type { StopReason } from "../contract/operations/captures.ts";
 import type { Input, Output } from "../contract/operations.ts";
 import { type Caller, checkScope } from "./access/callers.ts";
+import type { CaptureGate } from "./access/capture-gate.ts";
 import type { Browser, CaptureNews, Departure } from "./link/browser.ts";
 import type { Browsers } from "./link/browsers.ts";
 
 interface Recording {
   capture: Capture;
   browser: Browser;
+  owner: Agent;
   /** Set while its browser is away and may come back. */
   patience?: NodeJS.Timeout | undefined;
 }
 
-function recollect(browser: Browser, tab: string): Promise<Recollection> {
+function recollect(browser: Browser, tab: string, owner: Agent): Promise<Recollection> {
   return browser
-    .call("recall", { tab, timeoutMs: waits.recallMs })
+    .call("recall", { tab, timeoutMs: waits.recallMs }, owner)
     .catch((error) => ({ events: [], coverage: `Nothing earlier is known: ${messageOf(error)}` }));
 }
 
@@ -29,6 +33,7 @@ export class Recordings {
   constructor(
     private readonly store: CaptureStore,
     private readonly browsers: Browsers,
+    private readonly gate: CaptureGate,
   ) {
     browsers.on("news", (browser, news) => this.hear(browser, news));
     browsers.on("joined", (browser) => this.resume(browser));
@@ -39,9 +44,10 @@ export class Recordings {
     const { secrets, bodies, reload, timeoutMs } = input;
     const deadline = Date.now() + timeoutMs;
     const browser = this.browsers.choose(input);
-    const capture = this.store.create(caller.id, { secrets, bodies });
+    const capture = this.store.create(caller.id, { secrets, bodies }, browser.pairing);
     const { id } = capture.info;
-    const recording: Recording = { capture, browser };
+    const owner = { id: caller.id, name: caller.name, scope: caller.scope };
+    const recording: Recording = { capture, browser, owner };
     this.running.set(id, recording);
     capture.onStop = () => {
       this.running.delete(id);
@@ -51,7 +57,7 @@ export class Recordings {
     };
     try {
       Object.assign(capture.info, await browser.call("record", { ...input, capture: id, lastRequest: 0 }, caller));
-      if (!reload) capture.saveBefore(await recollect(browser, capture.info.tab));
+      if (!reload) capture.saveBefore(await recollect(browser, capture.info.tab, owner));
       capture.save();
     } catch (error) {
       capture.stop("requested");
@@ -66,15 +72,19 @@ export class Recordings {
     return { ...capture.info, reloadError };
   }
 
-  /** Newest first. A read token is not shown those that kept secrets. */
-  visibleTo(caller: Caller): Capture[] {
-    return this.store.all().filter(({ info }) => !info.secrets || caller.scope !== "read");
+  /** Newest first, with the number that are closed. A read token is not shown those that kept secrets. */
+  visibleTo(caller: Caller): { open: Capture[]; closed: number } {
+    const all = this.store.all().filter(({ info }) => !info.secrets || caller.scope !== "read");
+    const open = all.filter((capture) => !this.gate.refusal(capture, caller));
+    return { open, closed: all.length - open.length };
   }
 
-  /** For reading, which needs control when the capture kept secrets. */
+  /** For reading, which needs control when the capture kept secrets. Its events are read through the gate's view. */
   find(id: string, caller: Caller): Capture {
     const capture = this.store.find(id, caller.id);
     if (capture.info.secrets) checkScope(caller, "control");
+    const refusal = this.gate.refusal(capture, caller);
+    if (refusal) throw refusal;
     return capture;
   }
 
@@ -85,11 +95,17 @@ export class Recordings {
     return capture;
   }
 
+  /** Deleting shows nothing of a capture, so its owner may do that while it is closed. */
+  findToDelete(id: string, caller: Caller): Capture {
+    const capture = this.store.find(id, caller.id);
+    return capture.owner === caller.id ? capture : this.findToChange(id, caller);
+  }
+
   /** Finds a capture, first fetching the events that its browser still holds. */
-  async caughtUp(id: string, caller: Caller): Promise<Capture> {
+  async caughtUp(id: string, caller: Caller): Promise<CaptureView> {
     const capture = this.find(id, caller);
     await this.flush(capture.info.id);
-    return capture;
+    return this.gate.view(capture, caller);
   }
 
   async stop(capture: Capture, timeoutMs: number, reason: StopReason = "requested"): Promise<void> {
@@ -148,7 +164,7 @@ export class Recordings {
       recording.browser = browser;
       const { id, tab, secrets, bodies } = capture.info;
       const order = { capture: id, tab, secrets, bodies, reload: false, lastRequest: capture.lastRequest };
-      browser.call("record", { ...order, timeoutMs: limits.timeoutMs }).then(
+      browser.call("record", { ...order, timeoutMs: limits.timeoutMs }, recording.owner).then(
         () => capture.info.pauseReason === "browser_disconnected" && capture.pause(null),
         ({ code }) =>
           code === "no_browser" || capture.stop(code === "tab_not_found" ? "tab_closed" : "browser_disconnected"),

@@ -14,13 +14,14 @@ import {
 import { makePrivateFolder } from "../home/files.ts";
 import { openPairingWindow } from "../home/pairing-window.ts";
 import { listen } from "../runtime/listen.ts";
-import { Activity } from "./access/activity.ts";
+import { Activity, theUser } from "./access/activity.ts";
 import { Callers } from "./access/callers.ts";
+import { CaptureGate } from "./access/capture-gate.ts";
 import type { Allowed, Bridge } from "./bridge.ts";
 import { mountRoutes } from "./http/app.ts";
 import { Browsers } from "./link/browsers.ts";
 import { Pairings } from "./link/pairings.ts";
-import { feedPopups } from "./popup-feed.ts";
+import { feedPopups, followUser } from "./popup-feed.ts";
 import { Recordings } from "./recordings.ts";
 import { cleanUpAfterTokens } from "./token-cleanup.ts";
 import type { Wallet } from "./wallet.ts";
@@ -57,11 +58,12 @@ export async function startBridge({
   const callers = new Callers(home, token);
   const captures = await CaptureStore.open(home);
   const browsers = new Browsers();
-  const recordings = new Recordings(captures, browsers);
+  const activity = new Activity(home, announce);
+  const gate = new CaptureGate(captures, pairings);
+  const recordings = new Recordings(captures, browsers, gate);
   browsers.on("joined", ({ name, version }) => announce(`${name} ${version} connected.`));
   browsers.on("left", (browser, departure) => {
-    if (departure === "unpaired" && pairings.find(browser.pairing)) pairings.revoke(browser.pairing);
-    else if (!stopping) announce(browser.absence().message);
+    if (departure !== "unpaired" && !stopping) announce(browser.absence().message);
   });
 
   const app = new Hono();
@@ -80,9 +82,11 @@ export async function startBridge({
     if (stopping) return stopped;
     stopping = true;
     await recordings.stopAll();
+    gate.releaseLaunched();
     await Promise.allSettled(bridge.beforeStop.map((end) => end()));
     for (const browser of browsers.all()) browser.sayGoodbye();
     await server.close();
+    await activity.save();
     removeBridgeFile(home);
     finish();
   };
@@ -90,7 +94,8 @@ export async function startBridge({
   const parts = {
     session: randomId(12),
     callers,
-    activity: new Activity(),
+    activity,
+    gate,
     pairings,
     browsers,
     captures,
@@ -99,6 +104,7 @@ export async function startBridge({
     isStopping: () => stopping,
   };
   const bridge: RunningBridge = { ...options, ...parts, token, address, url, port, announce, stop, stopped };
+  followUser(bridge);
   feedPopups(bridge);
   cleanUpAfterTokens(bridge);
   connectWallet(bridge);
@@ -119,8 +125,7 @@ function connectWallet({ wallet, browsers, activity }: Bridge): void {
   browsers.on("wallet", (browser, message) => {
     if (message.do === "decide")
       activity.add({
-        agent: "You, in the popup",
-        token: "session",
+        ...theUser,
         operation: `${message.approve ? "approve" : "reject"}_wallet_request`,
         outcome: "ok",
       });

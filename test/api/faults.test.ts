@@ -175,7 +175,7 @@ test("a full disk stops a capture and refuses a token, naming the cause, and wha
     status: 507,
     message: expect.stringContaining("ENOSPC"),
   });
-  expect(await bridge.refusal("revoke_token", { id: kept.id })).toMatchObject({ status: 507 });
+  await bridge.call("revoke_token", { id: kept.id });
   expect(await kept.refusal("status")).toMatchObject({ status: 401 });
   expect(JSON.parse(readFileSync(join(bridge.home, "tokens.json"), "utf8")).tokens).toHaveLength(1);
 });

@@ -1,7 +1,7 @@
 import type { Recollection } from "../../contract/link/calls.ts";
 import type { Diagnosis } from "../../contract/operations/diagnosis.ts";
-import type { Capture } from "../capture.ts";
 import { indexOf } from "../indexes.ts";
+import type { CaptureView } from "../view.ts";
 import { Findings } from "./findings.ts";
 
 function conclude(findings: Findings, limit: number, ...coverage: (string | 0 | undefined)[]): Diagnosis {
@@ -20,9 +20,11 @@ export function diagnoseRecollection({ events, coverage }: Recollection, limit: 
   return conclude(findings, limit, coverage);
 }
 
-export async function diagnoseCapture(capture: Capture, limit: number, note?: string): Promise<Diagnosis> {
-  const before = capture.readBefore();
-  const { findings, requests } = await indexOf(capture);
+export async function diagnoseCapture(capture: CaptureView, limit: number, note?: string): Promise<Diagnosis> {
+  const earlier = capture.sieve();
+  const before = capture.readBefore(earlier);
+  const { findings, requests, withheld } = await indexOf(capture);
+  const leftOut = withheld.events + earlier.withheld.events;
   const { stopReason } = capture.info;
   return conclude(
     findings,
@@ -32,6 +34,7 @@ export async function diagnoseCapture(capture: Capture, limit: number, note?: st
     before && `The capture began after the page did. ${before.coverage}`,
     findings.gaps && `Some events are missing: see its ${findings.gaps} gaps.`,
     requests.damagedLines && `${requests.damagedLines} lines of its log are damaged.`,
+    leftOut && `Events of blocked sites left out: ${leftOut}.`,
     stopReason && stopReason !== "requested" ? `It ended early: ${stopReason}.` : undefined,
     note,
   );

@@ -125,6 +125,7 @@ export type Place = NonNullable<z.infer<typeof place>>;
 export interface Agent {
   id: string;
   name: string;
+  scope?: "read" | "control" | "session" | undefined;
 }
 
 export type Handshake =

@@ -12,13 +12,14 @@ export const tokenInfo = z.object({
   expiresAt: z.string().optional(),
 });
 
-const activityEntry = z.object({
+export const activityEntry = z.object({
   time: z.number().describe("Milliseconds since 1970, of the last such call."),
   agent: z.string(),
   token: z.string().describe("The token's id, or `session`."),
   operation: z.string(),
   tab: z.string().optional(),
   site: z.string().optional(),
+  detail: z.string().optional().describe("Such as what was asked for, or which step it was."),
   outcome: z.string().describe("`ok`, or the error's code."),
   count: z.int().describe("How many times in a row."),
 });
@@ -59,7 +60,7 @@ export const agentOperations = {
     profile: true,
   },
   list_activity: {
-    summary: "List who did what since the bridge started, newest first",
+    summary: "List who did what, newest first",
     description: "A named token sees only its own.",
     group: "Agents",
     method: "GET",
@@ -71,6 +72,7 @@ export const agentOperations = {
       activity: z.array(activityEntry),
       total: z.int(),
       dropped: z.int().optional().describe("Older entries that are no longer kept."),
+      unsaved: z.string().optional().describe("Why the newest entries are not on disk."),
     }),
     example: {},
     command: "activity",

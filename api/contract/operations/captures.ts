@@ -60,6 +60,7 @@ const requestRow = z.object({
 
 const request = z.string().min(1).max(2_000).describe("A request id, or part of a URL for its newest request.");
 const damagedLines = z.int().optional().describe("How many lines of the log could not be read.");
+const withheld = z.int().optional().describe("How many of the capture's are left out, being a blocked site's.");
 const deleted = z.object({ deleted: z.array(z.string()), bytes: z.int() });
 
 export type Bodies = z.infer<typeof bodies>;
@@ -108,6 +109,7 @@ export const captureOperations = {
     output: z.object({
       captures: z.array(captureInfo),
       total: z.int(),
+      closed: z.int().optional().describe("How many more are closed to named tokens, by Off, Unpair or Block."),
       unreadable: z.array(z.object({ id: z.string(), reason: z.string() })).optional(),
     }),
     example: {},
@@ -123,8 +125,12 @@ export const captureOperations = {
       olderThanDays: z.number().min(0).optional().describe("Only those begun more than this many days ago."),
       keep: z.int().min(0).optional().describe("Spare this many of the newest."),
       all: flag("Delete all of them."),
+      everyone: flag("Cover the captures of every token. Needs the session token."),
     }),
-    output: deleted,
+    output: deleted.extend({
+      left: z.int().describe("How many captures are still on disk, of any token."),
+      hint: z.string().optional().describe("How to delete those that this call could not."),
+    }),
     example: { olderThanDays: 30 },
     command: "capture prune",
     tool: false,
@@ -179,6 +185,7 @@ export const captureOperations = {
       events: z.array(z.union(event.options.map((option) => option.extend({ seq: z.int() })))),
       total: z.int(),
       damagedLines,
+      withheld,
     }),
     command: "log [match]",
     tool: { explain: ["match"], omit: ["after", "order"] },
@@ -188,7 +195,7 @@ export const captureOperations = {
     ...shared,
     summary: "Follow a capture's events as they come",
     description:
-      "Server-sent events, each with its `seq` as its id. `Last-Event-ID` resumes. An `end` event closes it.",
+      "Server-sent events, each with its `seq` as its id. `Last-Event-ID` resumes. An `end` event closes it, or a `closed` event if the user takes access away.",
     method: "GET",
     path: "/v1/captures/{capture}/stream",
     input: z.strictObject({ capture, ...eventFilters, maxChars: eventChars }),
@@ -218,7 +225,7 @@ export const captureOperations = {
       failed: flag("Only those that failed, or got a status of 400 or more."),
       ...listPage,
     }),
-    output: z.object({ requests: z.array(requestRow), total: z.int(), damagedLines }),
+    output: z.object({ requests: z.array(requestRow), total: z.int(), damagedLines, withheld }),
     command: "requests [match]",
     tool: { explain: ["match"] },
     profile: true,

@@ -21,9 +21,9 @@ export const bridgeHandlers: Handlers<"status" | "list_tabs" | "list_pairings" |
     return { version, browsers, ...(browsers.length === 0 && { hint: connectHint }) };
   },
 
-  async list_tabs(input, { bridge }) {
+  async list_tabs(input, { bridge, caller }) {
     const front = bridge.browsers.choose({});
-    const { answers, unanswered } = await bridge.browsers.askAll((browser) => browser.call("tabs", input));
+    const { answers, unanswered } = await bridge.browsers.askAll((browser) => browser.call("tabs", input, caller));
     const tabs = answers
       .flatMap((answer) => answer.tabs)
       .map((tab) => ({ ...tab, active: tab.active && tab.browser === front.id }));
@@ -39,9 +39,13 @@ export const bridgeHandlers: Handlers<"status" | "list_tabs" | "list_pairings" |
     return { pairings, total: pairings.length };
   },
 
-  revoke_pairing({ id }, { bridge }) {
-    bridge.pairings.revoke(id);
-    for (const browser of bridge.browsers.all()) if (browser.pairing === id) browser.revoke();
+  revoke_pairing({ id }, { bridge, particulars }) {
+    particulars.detail = bridge.pairings.find(id)?.name;
+    try {
+      bridge.pairings.revoke(id);
+    } finally {
+      for (const browser of bridge.browsers.all()) if (browser.pairing === id) browser.revoke();
+    }
     return { revoked: id };
   },
 

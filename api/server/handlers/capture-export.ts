@@ -1,25 +1,40 @@
+import type { Capture } from "../../captures/capture.ts";
 import { harOf } from "../../captures/har.ts";
 import { liveEvents } from "../../captures/live-stream.ts";
-import { PillionError } from "../../contract/errors.ts";
+import { PillionError, toFailure } from "../../contract/errors.ts";
 import { eventFilter } from "../../contract/event-filter.ts";
-import type { Handlers } from "./handler.ts";
+import type { Call, Handlers } from "./handler.ts";
 
-/** Pulls the next piece only when the reader has taken the last, and ends at once when `signal` does. */
-function streamed(pieces: AsyncGenerator<string>, type: string, signal: AbortSignal): Response {
+/** Pulls the next piece only when the reader has taken the last. It ends at once when the token or its access does. */
+function streamed(pieces: AsyncGenerator<string>, type: string, capture: Capture, { bridge, caller }: Call): Response {
   const encoder = new TextEncoder();
-  let cut = (): void => {};
-  const finish = (): void => signal.removeEventListener("abort", cut);
+  let finished = false;
+  let finish = (): void => {};
   const body = new ReadableStream<Uint8Array>({
     start(controller) {
-      cut = () => {
+      const cut = (): void => {
+        finish();
         controller.close();
         void pieces.return(undefined);
       };
-      signal.addEventListener("abort", cut);
+      caller.ended.addEventListener("abort", cut);
+      const unwatch = bridge.gate.watch(capture, caller, (why) => {
+        // In a HAR file this is not JSON, so that what was cut cannot pass for a whole one.
+        controller.enqueue(encoder.encode(`event: closed\ndata: ${JSON.stringify({ error: toFailure(why) })}\n\n`));
+        cut();
+      });
+      finish = () => {
+        finished = true;
+        unwatch();
+        caller.ended.removeEventListener("abort", cut);
+      };
     },
     async pull(controller) {
-      const { value, done } = await pieces.next();
-      if (signal.aborted) return;
+      const { value, done } = await pieces.next().catch((error) => {
+        finish();
+        throw error;
+      });
+      if (finished) return;
       if (!done) return controller.enqueue(encoder.encode(value));
       finish();
       controller.close();
@@ -35,20 +50,24 @@ function streamed(pieces: AsyncGenerator<string>, type: string, signal: AbortSig
 }
 
 export const captureExportHandlers: Handlers<"get_har" | "stream_events"> = {
-  async get_har({ capture }, { bridge, caller }) {
-    return streamed(harOf(await bridge.recordings.caughtUp(capture, caller)), "application/json", caller.ended);
+  async get_har({ capture: id }, call) {
+    const capture = call.bridge.recordings.find(id, call.caller);
+    const view = await call.bridge.recordings.caughtUp(capture.info.id, call.caller);
+    return streamed(harOf(view), "application/json", capture, call);
   },
 
-  stream_events({ capture, after, maxChars, ...filter }, { bridge, caller, lastEventId }) {
+  stream_events({ capture: id, after, maxChars, ...filter }, call) {
+    const { bridge, caller, lastEventId } = call;
     if (lastEventId && !/^\d+$/.test(lastEventId))
       throw new PillionError("invalid_request", "Last-Event-ID is not a number.", "Send an event's `seq`.");
     const from = lastEventId ? Number(lastEventId) : after;
     const matches = eventFilter(filter);
+    const capture = bridge.recordings.find(id, caller);
     const events = liveEvents(
-      bridge.recordings.find(capture, caller),
+      bridge.gate.view(capture, caller),
       (event) => event.seq > from && matches(event),
       maxChars,
     );
-    return streamed(events, "text/event-stream", caller.ended);
+    return streamed(events, "text/event-stream", capture, call);
   },
 };

@@ -16,13 +16,19 @@ export const captureReadingHandlers: Handlers<"list_events" | "list_requests" | 
     const span = offset + limit;
     let kept: LoggedEvent[] = [];
     let total = 0;
+    const sieve = capture.sieve();
     const damaged = await capture.read((event) => {
       if (event.seq <= after || !wanted(event)) return;
       total++;
       if (order === "newest" || (total > offset && total <= span)) kept.push(brief(event, maxChars));
       if (kept.length > 2 * span) kept = kept.slice(kept.length - span);
-    });
-    return { events: order === "newest" ? kept.reverse().slice(offset, span) : kept, total, ...damage(damaged) };
+    }, sieve);
+    return {
+      events: order === "newest" ? kept.reverse().slice(offset, span) : kept,
+      total,
+      ...damage(damaged),
+      withheld: sieve.withheld.events || undefined,
+    };
   },
 
   async list_requests({ capture: id, ...query }, { bridge, caller }) {

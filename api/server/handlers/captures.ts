@@ -11,11 +11,12 @@ export const captureHandlers: Handlers<
   start_capture: (input, { bridge, caller }) => bridge.recordings.start(input, caller),
 
   list_captures({ limit, offset }, { bridge, caller }) {
-    const all = bridge.recordings.visibleTo(caller);
+    const { open: all, closed } = bridge.recordings.visibleTo(caller);
     const unreadable = Array.from(bridge.captures.unreadable, ([id, reason]) => ({ id, reason }));
     return {
       captures: all.slice(offset, offset + limit).map((capture) => capture.info),
       total: all.length,
+      closed: closed || undefined,
       ...(unreadable.length > 0 && { unreadable }),
     };
   },
@@ -35,12 +36,13 @@ export const captureHandlers: Handlers<
       checkScope(caller, "control");
       return bridge.captures.delete([id]);
     }
-    const capture = bridge.recordings.findToChange(id, caller);
+    const capture = bridge.recordings.findToDelete(id, caller);
     await bridge.recordings.stop(capture, limits.timeoutMs);
     return bridge.captures.delete([capture.info.id]);
   },
 
-  prune_captures({ olderThanDays, keep, all }, { bridge, caller }) {
+  prune_captures({ olderThanDays, keep, all, everyone }, { bridge, caller }) {
+    if (everyone) checkScope(caller, "session");
     if (all === (olderThanDays !== undefined || keep !== undefined)) {
       throw new PillionError(
         "invalid_request",
@@ -51,9 +53,19 @@ export const captureHandlers: Handlers<
     const before = Date.now() - (olderThanDays ?? 0) * dayMs;
     const doomed = bridge.captures
       .all()
-      .filter(({ owner, info }) => owner === caller.id && info.state === "stopped")
+      .filter(({ owner, info }) => (everyone || owner === caller.id) && info.state === "stopped")
       .slice(keep ?? 0)
       .filter(({ info }) => Date.parse(info.startedAt) <= before);
-    return bridge.captures.delete(doomed.map(({ info }) => info.id));
+    const deleted = bridge.captures.delete(doomed.map(({ info }) => info.id));
+    const left = bridge.captures.all();
+    const others = everyone ? 0 : left.filter(({ owner }) => owner !== caller.id).length;
+    const running = left.filter(({ info }) => info.state !== "stopped").length;
+    const unreadable = bridge.captures.unreadable.size;
+    const hints = [
+      others > 0 && `Other tokens made ${others}: with the session token, --everyone (\`everyone\`) covers those too.`,
+      running > 0 && `Still recording: ${running}. Prune deletes only stopped ones.`,
+      unreadable > 0 && `Unreadable: ${unreadable}. Delete those by id, with \`pillion capture delete\`.`,
+    ];
+    return { ...deleted, left: bridge.captures.count(), hint: hints.filter(Boolean).join(" ") || undefined };
   },
 };

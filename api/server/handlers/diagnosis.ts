@@ -15,7 +15,11 @@ export const diagnosisHandlers: Handlers<"diagnose" | "diagnose_capture"> = {
     await browser.call("await_quiet", { capture: id, timeoutMs: Math.max(1, deadline - Date.now()) }).catch(() => {});
     await bridge.recordings.stop(capture, timeoutMs);
     return {
-      ...(await diagnoseCapture(capture, limit, reloadError ?? "Watched until the network first fell quiet.")),
+      ...(await diagnoseCapture(
+        bridge.gate.view(capture, caller),
+        limit,
+        reloadError ?? "Watched until the network first fell quiet.",
+      )),
       capture: id,
     };
   },

@@ -1,4 +1,5 @@
 import type { BridgeOperation, Input, OperationName, Output } from "../../contract/operations.ts";
+import type { Deed } from "../access/activity.ts";
 import type { Caller } from "../access/callers.ts";
 import type { Bridge } from "../bridge.ts";
 
@@ -10,7 +11,13 @@ export interface Call {
   lastEventId?: string | undefined;
 }
 
+/** What the activity log will say of a call. The browser fills in where it ran, and a handler may add to it. */
+export type Particulars = Pick<Deed, "tab" | "site" | "detail">;
+
 type Answer<Name extends OperationName> = Output<Name> | Response;
 export type Handlers<Names extends BridgeOperation> = {
-  [Name in Names]: (input: Input<Name>, call: Call) => Answer<Name> | Promise<Answer<Name>>;
+  [Name in Names]: (
+    input: Input<Name>,
+    call: Call & { particulars: Particulars },
+  ) => Answer<Name> | Promise<Answer<Name>>;
 };

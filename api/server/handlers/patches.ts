@@ -3,8 +3,8 @@ import { browserOfTab } from "../../contract/tab-id.ts";
 import type { Handlers } from "./handler.ts";
 
 export const patchHandlers: Handlers<"list_patches" | "remove_patch" | "clear_patches"> = {
-  async list_patches(input, { bridge }) {
-    const { answers, unanswered } = await bridge.browsers.askAll((browser) => browser.call("patches", input));
+  async list_patches(input, { bridge, caller }) {
+    const { answers, unanswered } = await bridge.browsers.askAll((browser) => browser.call("patches", input, caller));
     const patches = answers.flatMap((answer) => answer.patches);
     return { patches, total: patches.length, unanswered };
   },
@@ -16,7 +16,7 @@ export const patchHandlers: Handlers<"list_patches" | "remove_patch" | "clear_pa
     throw new PillionError(
       "not_found",
       `There is no patch "${input.id}".`,
-      "List the patches. They end with their tab, and when the link drops.",
+      "List the patches. They end with their tab or token, with Stop or Off, and when the bridge stops.",
     );
   },
 

@@ -1,5 +1,5 @@
 import { checkInput } from "../../contract/check-input.ts";
-import { PillionError } from "../../contract/errors.ts";
+import { PillionError, toFailure } from "../../contract/errors.ts";
 import { type Output, operations } from "../../contract/operations.ts";
 import type { Handlers } from "./handler.ts";
 
@@ -26,11 +26,26 @@ export const stepHandlers: Handlers<"steps"> = {
     const { id: tab } = await browser.call("get_tab", { tab: named, timeoutMs }, caller);
     const results: Output<"steps">["results"] = [];
     for (const [index, { action, input }] of checked.entries()) {
+      const place = { tab };
+      const log = (outcome: string): void =>
+        bridge.activity.add({
+          agent: caller.name,
+          token: caller.id,
+          operation: action,
+          ...place,
+          detail: `step ${index + 1} of ${checked.length}`,
+          outcome,
+        });
       try {
         const left = Math.min(input.timeoutMs as number, deadline - Date.now());
         if (left <= 0) throw new PillionError("timeout", "No time was left for it.", "Raise `timeoutMs`.");
-        results.push({ action, ...(await browser.call(action, { ...input, tab, timeoutMs: left } as never, caller)) });
+        results.push({
+          action,
+          ...(await browser.call(action, { ...input, tab, timeoutMs: left } as never, { ...caller, place })),
+        });
+        log("ok");
       } catch (error) {
+        log(toFailure(error).code);
         throw inStep(
           index,
           action,

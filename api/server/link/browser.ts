@@ -28,8 +28,19 @@ export const connectHint: string =
   "Ask the user to open pillion's popup and switch it on or pair it (`pillion pair`), " +
   "or start a separate browser with `pillion serve --launch`.";
 
+const switchedOffMidCall = (): PillionError =>
+  new PillionError(
+    "stopped_by_user",
+    "The user switched pillion off during the call.",
+    "Part of it may have run. Do nothing more in the browser until the user switches pillion on.",
+  );
+
 /** `place` is filled in with where the call ran. Either signal cancels it. */
-type OnBehalfOf = Agent & { ended?: AbortSignal; cancelled?: AbortSignal | undefined; place?: Partial<Place> };
+type OnBehalfOf = Agent & {
+  ended?: AbortSignal;
+  cancelled?: AbortSignal | undefined;
+  place?: { [Key in keyof Place]?: Place[Key] | undefined };
+};
 
 interface Pending {
   resolve(value: unknown): void;
@@ -48,8 +59,6 @@ export class Browser {
   readonly pairing: string;
   readonly name: string;
   focusedAt: number;
-  /** As it was when the browser connected. */
-  readonly blocked: string[];
   private departure: Departure | undefined;
   /** The letter that its refs start with. */
   private readonly refs: string;
@@ -74,7 +83,6 @@ export class Browser {
     this.name = about.name;
     this.refs = about.refs;
     this.focusedAt = about.focusedAt;
-    this.blocked = about.blocked ?? [];
   }
 
   call<Name extends CallName>(name: Name, input: CallInput<Name>, caller?: OnBehalfOf): Promise<CallOutput<Name>> {
@@ -99,7 +107,7 @@ export class Browser {
         id,
         name,
         input,
-        agent: caller && { id: caller.id, name: caller.name },
+        agent: caller && { id: caller.id, name: caller.name, scope: caller.scope },
         refs: this.refs,
       });
     });
@@ -149,7 +157,8 @@ export class Browser {
     this.departure = departure;
     this.channel.close();
     this.tell.left(departure);
-    for (const id of this.pending.keys()) this.settle(id)?.reject(this.absence());
+    const error = departure === "switched_off" ? switchedOffMidCall() : this.absence();
+    for (const id of this.pending.keys()) this.settle(id)?.reject(error);
   }
 
   absence(): PillionError {

@@ -1,12 +1,16 @@
 import { EventEmitter } from "node:events";
 import { type Failure, PillionError, toFailure } from "../../contract/errors.ts";
-import type { Ready } from "../../contract/link/messages.ts";
+import type { FromBridge, Ready, Visit } from "../../contract/link/messages.ts";
 import type { ToWallet } from "../../contract/link/wallet.ts";
 import { browserOfTab, isTabIdOf, noSuchTab } from "../../contract/tab-id.ts";
 import { Browser, type CaptureNews, type Channel, connectHint, type Departure, type FromUser } from "./browser.ts";
 import type { Pairing } from "./pairings.ts";
 
 interface Events {
+  /** Before any call can reach it. */
+  joining: [Pairing, Ready];
+  /** A browser that is off has come to say something, and is gone once it is answered. */
+  visited: [Pairing, Visit, answer: (message: FromBridge) => void];
   joined: [Browser];
   left: [Browser, Departure];
   news: [Browser, CaptureNews];
@@ -28,10 +32,12 @@ export class Browsers extends EventEmitter<Events> {
     return [...this.connected.values()];
   }
 
-  join(channel: Channel, ready: Ready, { id: pairing, name }: Pairing): Browser {
+  join(channel: Channel, ready: Ready, paired: Pairing): Browser {
+    const { id: pairing, name } = paired;
     const earlier = this.connected.get(ready.id);
     if (earlier && earlier.pairing !== pairing) throw new Error("Another browser has that id.");
     earlier?.leave("lost");
+    this.emit("joining", paired, ready);
     if (!this.seen.includes(ready.id)) this.seen.push(ready.id);
     const browser: Browser = new Browser(
       channel,

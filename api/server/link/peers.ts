@@ -1,6 +1,6 @@
 import { messageOf } from "../../contract/errors.ts";
 import { limits } from "../../contract/limits.ts";
-import { fromBrowser, ready } from "../../contract/link/messages.ts";
+import { fromBrowser, ready, visit } from "../../contract/link/messages.ts";
 import { joiner } from "../../contract/link/parts.ts";
 import type { Browser, Channel } from "./browser.ts";
 import type { Browsers } from "./browsers.ts";
@@ -36,7 +36,17 @@ export function peerAcceptor(bridge: LinkParts): (channel: Channel, local: boole
         const whole = join(text);
         if (whole !== undefined) browser.receive(fromBrowser.parse(JSON.parse(whole)));
       } else if (pairing && bridge.pairings.find(pairing.id)) {
-        browser = bridge.browsers.join(channel, ready.parse(JSON.parse(text)), pairing);
+        const whole = join(text);
+        if (whole === undefined) return;
+        const opening = JSON.parse(whole);
+        if (opening?.type === "visit") {
+          bridge.browsers.emit("visited", pairing, visit.parse(opening), (answer) =>
+            channel.send(JSON.stringify(answer)),
+          );
+          peer.drop();
+          return;
+        }
+        browser = bridge.browsers.join(channel, ready.parse(opening), pairing);
         unproven.delete(peer);
         clearTimeout(deadline);
         deadline = setTimeout(() => peer.drop(), 3 * limits.heartbeatMs);
