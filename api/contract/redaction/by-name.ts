@@ -99,7 +99,7 @@ class Fields {
     if (quote !== '"' && value.includes('"') && this.inDouble(open)) return;
     // With no closing quote, only a text that was cut short in the value has one.
     if (text[close] !== quote && (close < text.length || /\s/.test(value))) return;
-    if (/[ \u0080-\uffff]/.test(value) && /errors?["']?: ?\{[^{}]*$/i.test(textBefore(text, start, 300))) return;
+    if (!/\d/.test(value) && /errors?["']?: ?\{[^{}]*$/i.test(textBefore(text, start, 300))) return;
     return this.take(kind, open + 1, value);
   }
 
@@ -107,7 +107,7 @@ class Fields {
   private unquoted(kind: NameKind, from: number): void {
     const { text } = this;
     const digits = matchAt(/\d{3,40}(?![\w.])/y, text, from);
-    if (digits && kind !== "token" && (kind !== "pass" || digits.length > 5)) this.take(kind, from, digits);
+    if (digits && (digits.length > 5 || (kind !== "token" && kind !== "pass"))) this.take(kind, from, digits);
     if (!/[[{]/.test(text.charAt(from)) || from < (this.walkedTo[kind] ?? 0) || this.inDouble(from)) return;
     const keys: string[] = [];
     let at = from;

@@ -16,7 +16,10 @@ export const nameEndings: string[] = [
 const kinds: [RegExp, NameKind | undefined][] = [
   // Cursors, the coins of a trade, and the tokens of a parser.
   [/(page|paging|pagination|continuation|sync|cursor)tokens?$/, undefined],
-  [/^(next|prev|previous|from|to|buy|sell|base|quote|src|dst|input|output|native|start|end|cancel)tokens?$/, undefined],
+  [
+    /^(next|prev|previous|from|to|buy|sell|base|quote|src|dst|input|output|native|start|end|cancel|max|total)tokens?$/,
+    undefined,
+  ],
   // Switches and labels.
   [/^(show|hide|has|is|use|forgot|toggle|with|allow|require)(password|token|secret|credential)s?$/, undefined],
   [/pass(word|wort|wd|phrase|code)(\d|s|field|input|value|confirm(ation)?|again|repeat|new|old|hash)?$/, "password"],

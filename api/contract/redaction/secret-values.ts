@@ -1,10 +1,11 @@
 import type { NameKind } from "./secret-names.ts";
 import type { Syntax } from "./spans.ts";
 
-const harmless = /^(|true|false|null|undefined|none|include|omit|same-origin|[*•]+|\[redacted\]|REDACTED_*)$/;
-const placeholder = /^(\$?\{\{?[\w .()]+\}\}?|<[\w -]+>|\$undefined|\$[A-Z_]+|(Bearer|Basic) ?)$/;
+const harmless = /^(\s*|true|false|null|undefined|none|include|omit|same-origin|[*•]+|\[redacted\]|REDACTED_*)$/;
+const placeholder = /^(\$\{[a-zA-Z_.]+\}|\{\{[a-zA-Z_ .()]+\}\}|\$undefined|(Bearer|Basic) ?)$/;
+// Phrases more than words, since a passphrase is made of words too.
 const messageWords =
-  /\b(required|invalid|incorrect|wrong|missing|expired|must|should|cannot|can't|too (short|long|weak|common)|at least|not|please|enter|forgot|(your|the|new|confirm|current|reset|change) password)\b/i;
+  /\b(required|invalid|incorrect|expired|(is|are) (wrong|missing)|(must|should|cannot|can't|may not|does not|do not) (be|not|have|contain|include|match)|too (short|long|weak|common)|at least|not (valid|found|set|allowed)|enter (a|an|your|the)|(your|the|new|confirm|current|reset|change|forgot|enter|wrong) password)\b/i;
 const versionOrPath = /^([~^]?\d{1,2}\.\d{1,2}\.\d{1,3}$|\.\.?\/[a-z]+[/.])/;
 const coin = /^([A-Z]{3,5}|0x[\da-fA-F]{40}|\W+)$/;
 

@@ -59,6 +59,7 @@ export const secrets = [
   // By name
   [text, "[auth] password: «x»"],
   [text, "password=«a b»"],
+  [json, '{"password":"«{abc}»","passphrase":"«my cat is not fat»","mnemonic":"«enter wrong apple zoo»"}'],
   [text, "login user=ada password=«a b» remember=1"],
   [text, "GET / HTTP/1.1\nCookie: «a=1; b=2»\nAuthentication: «Key abc»\nAccept: */*"],
   [text, '<w:Password Type="a#Text">«x»</w:Password><apiKey><![CDATA[«a<b]c»]]></apiKey>'],
@@ -81,6 +82,7 @@ export const lookAlikes = [
   [json, `{"cvc_check":"pass","code":"card_declined","key":"${key}","publishable":"pk_test_${key}"}`],
   [json, '{"a":"password: ","b":"token=","c":"<input name=password value=","d":"x"}'],
   [json, `{"jsonwebtoken":"^9.0.3","csrf":["./dist/csrf"],"node_modules/cookie":{"integrity":"sha512-${key}"}}`],
+  [json, '{"errors":{"password":"blank"},"max_token":128000,"secret":"{{ vault.key }}"}'],
   [form, "signature=Best+wishes%2C+Ada&pincode=560001&code=NO&key=name&author=ada"],
   [html, '<label>Password: <input type="password" name="password"></label><textarea name="signature">Ada</textarea>'],
   [html, '<a class="sk-fading-circle-animation-wrapper">Basic information</a><code>x</code>'],
