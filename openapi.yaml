@@ -4843,6 +4843,9 @@ paths:
                                   type: integer
                                 truncated:
                                   type: string
+                                redacted:
+                                  type: integer
+                                  description: How many secrets were replaced in it.
                               required:
                                 - contentType
                                 - size
@@ -4975,6 +4978,9 @@ paths:
                                   type: integer
                                 truncated:
                                   type: string
+                                redacted:
+                                  type: integer
+                                  description: How many secrets were replaced in it.
                               required:
                                 - contentType
                                 - size
@@ -5647,6 +5653,9 @@ paths:
                       - base64
                   requestBodyTruncated:
                     type: string
+                  requestBodyRedacted:
+                    type: integer
+                    description: How many secrets were replaced in it.
                   responseHeaders:
                     type: array
                     items:
@@ -5661,6 +5670,9 @@ paths:
                         type: integer
                       truncated:
                         type: string
+                      redacted:
+                        type: integer
+                        description: How many secrets were replaced in it.
                     required:
                       - contentType
                       - size
@@ -5784,6 +5796,9 @@ paths:
                   incomplete:
                     type: string
                     description: Why the capture holds only part of the body.
+                  redacted:
+                    type: integer
+                    description: How many secrets were replaced in it.
                 required:
                   - id
                   - url

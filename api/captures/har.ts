@@ -1,6 +1,6 @@
 import type { Entry, Response } from "har-format";
 import { headerValue } from "../contract/content-type.ts";
-import type { Cause, ResourceType } from "../contract/events.ts";
+import type { Cause, ResourceType, StoredBody } from "../contract/events.ts";
 import { parseUrl } from "../contract/sites.ts";
 import { version } from "../contract/version.ts";
 import { bodyOf, decodeBody } from "./bodies.ts";
@@ -24,6 +24,8 @@ const cookies = (headers: string[] | undefined, name: "cookie" | "set-cookie") =
   pairs(headers)
     .filter((header) => header.name.toLowerCase() === name)
     .flatMap(({ value }) => value.split(";", name === "cookie" ? undefined : 1).map((cookie) => pair(cookie, "=")));
+
+const redactedIn = (body: StoredBody | undefined) => ({ _redacted: body?.redacted });
 
 /** Browsers let through characters that a URI may not hold, and `[redacted]` has two of them. */
 function asUri(url: string): string {
@@ -65,6 +67,7 @@ async function entryOf(capture: CaptureView, exchange: Exchange): Promise<HarEnt
       postData: sent && {
         mimeType: request.body?.contentType ?? "",
         text: sent.text,
+        ...redactedIn(request.body),
         comment:
           [sent.encoding === "base64" && "in base64", request.body?.truncated].filter(Boolean).join("; ") || undefined,
       },
@@ -86,6 +89,7 @@ async function entryOf(capture: CaptureView, exchange: Exchange): Promise<HarEnt
         text: got?.text,
         encoding: got?.encoding === "base64" ? "base64" : undefined,
         comment: missing,
+        ...redactedIn(end?.type === "response_body" ? end.body : undefined),
       },
       _error: error,
     },

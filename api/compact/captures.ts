@@ -1,6 +1,6 @@
 import type { CaptureInfo, captureOperations, RequestRow } from "../contract/operations/captures.ts";
 import type { Output } from "../contract/operations.ts";
-import { eventLine, shortUrl } from "./events.ts";
+import { eventLine, redactions, shortUrl } from "./events.ts";
 import { listEnd, pageEnd } from "./omissions.ts";
 import { counted, lines, oneRow, size, words } from "./words.ts";
 import type { Writers } from "./writers.ts";
@@ -72,7 +72,9 @@ export const captureWriters: Writers<keyof typeof captureOperations> = {
       request.requestBody &&
         oneRow(`> ${request.requestBodyEncoding === "base64" ? "[base64] " : ""}${request.requestBody}`),
       request.requestBodyTruncated && `[request body: ${request.requestBodyTruncated}]`,
+      redactions(request.requestBodyRedacted, "request body: "),
       ...(request.responseHeaders ?? []).map((header) => `< ${header}`),
+      redactions(request.responseBody?.redacted, "response body: "),
       request.bodyUnavailable && `[no response body: ${request.bodyUnavailable}]`,
       newest(request),
     ),
@@ -82,6 +84,7 @@ export const captureWriters: Writers<keyof typeof captureOperations> = {
       output.encoding === "base64" && `[${output.mimeType || "bytes"}, in base64]`,
       pageEnd(output),
       output.incomplete && `[incomplete: ${output.incomplete}]`,
+      redactions(output.redacted),
       newest(output),
     ),
 };

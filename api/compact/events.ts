@@ -1,19 +1,34 @@
 import type { Event } from "../contract/events.ts";
 import { shorten } from "../contract/paging.ts";
-import { oneRow, size, words } from "./words.ts";
+import { counted, oneRow, size, words } from "./words.ts";
 
 export const shortUrl = (url: string): string => shorten(url, 200);
+
+/** Says that a stored body is not what the page sent or got. */
+export const redactions = (count: number | undefined, body = ""): string | undefined =>
+  count ? `[${body}${counted(count, "secret")} redacted]` : undefined;
 
 function detail(event: Event): string {
   switch (event.type) {
     case "request":
-      return words(event.request, event.method, event.resourceType, shortUrl(event.url));
+      return words(
+        event.request,
+        event.method,
+        event.resourceType,
+        shortUrl(event.url),
+        redactions(event.body?.redacted),
+      );
     case "response":
       return words(event.request, event.status, event.fromCache && "cached", shortUrl(event.url));
     case "loading_failed":
       return words(event.request, event.resourceType, shortUrl(event.url), event.cause, `(${event.error})`);
     case "response_body":
-      return words(event.request, size(event.body.size), event.body.truncated && `(${event.body.truncated})`);
+      return words(
+        event.request,
+        size(event.body.size),
+        event.body.truncated && `(${event.body.truncated})`,
+        redactions(event.body.redacted),
+      );
     case "response_body_unavailable":
       return words(event.request, event.reason);
     case "console":

@@ -34,7 +34,12 @@ export const resourceType = z.enum([
 ]);
 
 /** A body in a capture's folder. `size` is what the page got; `truncated` says why less was kept. */
-export const storedBody = z.object({ contentType: z.string(), size: z.int(), truncated: z.string().optional() });
+export const storedBody = z.object({
+  contentType: z.string(),
+  size: z.int(),
+  truncated: z.string().optional(),
+  redacted: z.int().optional().describe("How many secrets were replaced in it."),
+});
 
 const time = z.number().describe("Milliseconds since 1970.");
 const ofRequest = { time, request: z.string().regex(/^r\d{1,15}$/), url: z.string() };

@@ -18,6 +18,10 @@ export const limits = {
   debuggerIdleMs: 30_000,
   resumeMs: 45_000,
   consoleChars: 100_000,
+  secretChars: 8_192,
+  secretFields: 100,
+  secretValues: 1_000,
+  secretCookies: 3_000,
   targetWaitMs: 2_000,
   pollMs: 20,
   dialogMs: 2_000,
@@ -120,8 +124,8 @@ export const waits = {
   contentConnectMs: 1_000,
   /** A frame answering before a search goes on without it. */
   silentFrameMs: 2_000,
-  /** A new capture learning what the page's password fields are called. */
-  passwordFieldsMs: 500,
+  /** A capture hearing what a page's secret fields hold, if the page is busy or showing a dialog. */
+  secretFieldsMs: 500,
 
   // Actions
   /** The tab that a click should open appearing. */

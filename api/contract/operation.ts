@@ -30,6 +30,16 @@ export interface Reading {
   files?: true;
 }
 
+/** The extension redacts every text in an answer. These are the exceptions, by the name of a field at any depth. */
+export interface Redaction {
+  /** Fields that leave the browser as they are. */
+  raw?: readonly string[];
+  /** The flag with which the whole answer does. It must be in `controlWith`. */
+  rawWith?: string;
+  /** Fields that hold what a page shows, where a secret is known by its shape or value, and not by the word before it. */
+  prose?: readonly string[];
+}
+
 interface Entry {
   summary: string;
   description?: string;
@@ -59,6 +69,7 @@ interface Entry {
   /** The text field that is the request's whole body, and its content type. The other fields travel in the query. */
   rawBody?: { field: string; type: string };
   output: z.ZodType;
+  redaction?: Redaction;
   /** The content type of an answer that is a download or a stream, and not `output` as JSON. */
   produces?: string;
   /** The flag that makes the answer a download. Only REST and the command line have it. */
@@ -79,7 +90,7 @@ interface Entry {
 export type Operation = Entry & ({ produces?: "image/*" } | { tool: false });
 
 /** The part of an entry that grants and scopes are checked against. */
-export type Needs = Pick<Operation, "summary" | "access" | "controlWith" | "drives" | "site">;
+export type Needs = Pick<Operation, "summary" | "access" | "controlWith" | "drives" | "site" | "redaction">;
 
 /** The fields of `input` that raise its access to `control`. */
 export function raisingFields({ controlWith = [] }: Needs, input: object): string[] {

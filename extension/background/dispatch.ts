@@ -1,8 +1,7 @@
 import { PillionError, toFailure } from "../../api/contract/errors.ts";
 import type { CallName } from "../../api/contract/link/calls.ts";
-import { needsOf } from "../../api/contract/link/calls.ts";
+import { needsOf, redactionOf } from "../../api/contract/link/calls.ts";
 import type { Agent, FromBrowser, Place } from "../../api/contract/link/messages.ts";
-import { redact } from "../../api/contract/redaction/redact.ts";
 import { readOnly } from "../rules/levels.ts";
 import { askHint, siteOf } from "../rules/reach.ts";
 import type { Documents } from "./documents/documents.ts";
@@ -12,6 +11,8 @@ import type { Handlers } from "./handlers/handler.ts";
 import { Call } from "./lifetime/call.ts";
 import type { Link } from "./link/link.ts";
 import type { Refusals } from "./popup/refusals.ts";
+import { redactAnswer, redactFailure } from "./secrets/exit.ts";
+import type { Secrets } from "./secrets/secrets.ts";
 import type { Tabs } from "./tabs/tabs.ts";
 import type { WalletPages } from "./wallet/pages.ts";
 
@@ -20,6 +21,7 @@ interface Parts {
   link: Link;
   tabs: Tabs;
   documents: Documents;
+  secrets: Secrets;
   label: DriverLabel;
   wallet: WalletPages;
   refusals: Refusals;
@@ -76,10 +78,15 @@ export class Dispatcher {
       else if (controls && name !== "open_tab" && !this.parts.grants.mayControl(null, call.agent.id))
         throw readOnly("The user has granted reading only", askHint("control"));
       if (name === "record") this.parts.grants.drivers.note(call);
-      const value = await call.within<unknown>(this.handlers[name](input as never, call));
+      this.parts.secrets.prepare(call);
+      const found = await call.within<unknown>(this.handlers[name](input as never, call));
+      const redaction = redactionOf(name);
+      const raw = redaction.rawWith !== undefined && Reflect.get(input, redaction.rawWith) === true;
+      const value = raw ? found : redactAnswer(found, redaction, await this.parts.secrets.knownTo(call));
       return { type: "result", id, value, place: this.placeOf(call) };
     } catch (thrown) {
       const error = toFailure(thrown);
+      const { secrets } = this.parts;
       if (["read_only", "tab_not_shared", "site_not_allowed"].includes(error.code)) {
         const { summary, url } = needsOf(name, input);
         this.parts.refusals.note(summary, error.code, url);
@@ -88,7 +95,7 @@ export class Dispatcher {
         type: "failure",
         id,
         place: this.placeOf(call),
-        error: error.code === "script_error" ? error : { ...error, message: redact(error.message) },
+        error: redactFailure(error, input, await secrets.knownTo(call), secrets.known(call.tabId, "unguessable")),
       };
     } finally {
       this.running.delete(call);

@@ -7,6 +7,7 @@ import type { Link } from "./link/link.ts";
 import type { PatchesPlatform } from "./patches/platform.ts";
 import type { PopupPlatform } from "./popup/platform.ts";
 import type { ReadingPlatform } from "./reading/platform.ts";
+import type { SecretsPlatform } from "./secrets/cookies.ts";
 import type { Dialogs } from "./tabs/dialogs.ts";
 import type { TabsPlatform } from "./tabs/platform.ts";
 import type { WalletPlatform } from "./wallet/platform.ts";
@@ -19,6 +20,7 @@ export interface Platform
     PatchesPlatform,
     PopupPlatform,
     ReadingPlatform,
+    SecretsPlatform,
     TabsPlatform,
     WalletPlatform {
   capabilities: Capabilities;

@@ -25,6 +25,7 @@ import { keepBadge } from "./popup/badge.ts";
 import { PopupHost } from "./popup/popup-host.ts";
 import { Refusals } from "./popup/refusals.ts";
 import { Snapshots } from "./reading/snapshots.ts";
+import { Secrets } from "./secrets/secrets.ts";
 import { Dialogs } from "./tabs/dialogs.ts";
 import { pairFromLaunch } from "./tabs/launch.ts";
 import { Tabs } from "./tabs/tabs.ts";
@@ -59,11 +60,12 @@ async function assemble(makePlatform: MakePlatform) {
   const [{ name, version }, refs] = await Promise.all([platform.identify(), RefNumbers.load(link)]);
   const tabs = new Tabs(grants, link);
   const documents = new Documents(grants, tabs, dialogs, platform, refs, link);
+  const secrets = await Secrets.load({ platform, grants, link, tabs, documents });
   const patches = new Patches(platform, grants, tabs, link);
   const wallet = new WalletPages(platform, grants, tabs, link);
   const parts = {
-    ...{ platform, grants, link, tabs, dialogs, documents, patches, wallet },
-    recorders: new Recorders(platform, grants, tabs, documents, patches, link),
+    ...{ platform, grants, link, tabs, dialogs, documents, secrets, patches, wallet },
+    recorders: new Recorders(platform, grants, tabs, documents, secrets, patches, link),
     driven: new DrivenTabs(platform, grants, tabs, dialogs, link),
     label: new DriverLabel(documents, grants, link),
     agentCode,

@@ -12,6 +12,7 @@ export interface ElementQuery {
   styles: string[] | undefined;
   offset: number;
   limit: number;
+  /** Where to cut each text. The background, which knows more secrets, redacts it and cuts it shorter. */
   maxChars: number;
 }
 
@@ -206,6 +207,12 @@ export interface ToContent {
   committed: boolean;
 }
 
+/** What a document's secret fields hold, and what its password fields are called. */
+export interface FieldSecrets {
+  values: string[];
+  names: string[];
+}
+
 export interface Leased {
   leased: number;
 }
@@ -222,7 +229,7 @@ export interface AgentCodeGlobals {
 
 export type FromContent =
   | "parsed"
-  | { secretName: string }
+  | { fields: FieldSecrets }
   | { lease: number }
   | { notice: Notice }
   | ({ id: number } & (

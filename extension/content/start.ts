@@ -1,7 +1,7 @@
-import { toFailure } from "../../api/contract/errors.ts";
+import { type Failure, toFailure } from "../../api/contract/errors.ts";
 import { endAgentCode } from "./agent-code.ts";
 import { showOverlay } from "./dom/overlay.ts";
-import { watchPasswordFields } from "./dom/passwords.ts";
+import { watchSecretFields } from "./dom/secret-fields.ts";
 import { allRoots, useShadowRoots } from "./dom/shadow.ts";
 import { sharedHandlers } from "./handlers.ts";
 import type { ContentPlatform } from "./platform.ts";
@@ -32,6 +32,8 @@ function connect(handlers: ContentHandlers<keyof ContentCalls>): void {
     send({ lease: count });
     return new Promise((resolve) => leases.push(resolve));
   };
+
+  const reportFields = watchSecretFields(signal, allRoots, (fields) => send({ fields }));
 
   port.onDisconnect.addListener(() => connection.abort());
   /** For each call that is running or holds something, what to undo at its end. */
@@ -65,10 +67,14 @@ function connect(handlers: ContentHandlers<keyof ContentCalls>): void {
       send({ id, begun: true });
       return true;
     };
+    // The background must know the secrets before it has the answer. Eval's is not redacted, and need not wait.
+    const answer = (outcome: { value: unknown } | { error: Failure }): void => {
+      if (String(name) !== "runInPage") reportFields();
+      send({ id, ...outcome });
+    };
     try {
       if (!mayRun()) return;
-      send({
-        id,
+      answer({
         value: await handlers[name](input as never, {
           throwIfEnded() {
             if (hasEnded()) throw new Error("The call has ended.");
@@ -87,7 +93,7 @@ function connect(handlers: ContentHandlers<keyof ContentCalls>): void {
       });
     } catch (error) {
       // The background knows why a call ended, and says so itself.
-      if (!hasEnded()) send({ id, error: toFailure(error) });
+      if (!hasEnded()) answer({ error: toFailure(error) });
     } finally {
       if (undos.length === 0) calls.delete(id);
     }
@@ -106,10 +112,10 @@ function connect(handlers: ContentHandlers<keyof ContentCalls>): void {
   window.navigation?.addEventListener("currententrychange", () => (leavingFor = undefined), { signal });
   // A page kept for the back button would otherwise go on answering for its tab.
   on("pagehide", () => {
+    reportFields();
     connection.abort();
     port.disconnect();
   });
   if (document.readyState === "loading") on("readystatechange", () => send("parsed"));
   else send("parsed");
-  watchPasswordFields(signal, allRoots, (secretName) => send({ secretName }));
 }

@@ -197,11 +197,8 @@ inBrowser("tabs and reading", () => {
       "Bergen",
     ]);
     expect((await bridge.call("get_text", { tab, selector: "input" })).text).toBe("Bergen");
-    for (const selector of ['[value^="hun"]', 'form:has([ \\76 alue*="t"])']) {
-      expect(await bridge.refusal("get_elements", { tab, selector })).toMatchObject({
-        status: 400,
-        message: expect.stringContaining("password"),
-      });
+    for (const selector of ['[value^="hun"]', 'form:has([ \\76 alue*="unt"])']) {
+      expect((await bridge.call("get_elements", { tab, selector })).total).toBe(0);
     }
   });
 

@@ -1,6 +1,6 @@
 import type { Event } from "../events.ts";
 import type { Level, Reach } from "../fields.ts";
-import { accessNeeded, type Needs, raisingFields, siteAskedFor } from "../operation.ts";
+import { accessNeeded, type Needs, type Redaction, raisingFields, siteAskedFor } from "../operation.ts";
 import type { Bodies } from "../operations/captures.ts";
 import type { PatchInfo } from "../operations/patches.ts";
 import type { TabInfo } from "../operations/tabs.ts";
@@ -74,6 +74,10 @@ export interface CallNeeds {
 }
 
 const needs: Record<CallName, Needs> = { ...routes, ...internalCalls };
+
+export function redactionOf(name: CallName): Redaction {
+  return needs[name].redaction ?? {};
+}
 
 export function needsOf(name: CallName, input: object): CallNeeds {
   const entry = needs[name];

@@ -87,6 +87,7 @@ export const captureOperations = {
     path: "/v1/captures",
     status: 201,
     controlWith: ["reload", "secrets"],
+    redaction: { rawWith: "secrets" },
     input: z.strictObject({
       tab,
       reload: flag("Reload the tab, to record it from its first line. Needs control."),
@@ -244,6 +245,7 @@ export const captureOperations = {
       requestBody: z.string().optional(),
       requestBodyEncoding: z.enum(["utf8", "base64"]).optional(),
       requestBodyTruncated: z.string().optional(),
+      requestBodyRedacted: storedBody.shape.redacted,
       responseHeaders: headers.optional(),
       responseBody: storedBody.optional(),
       bodyUnavailable: z.string().optional(),
@@ -274,6 +276,7 @@ export const captureOperations = {
       mimeType: z.string(),
       ...textPageOut,
       incomplete: z.string().optional().describe("Why the capture holds only part of the body."),
+      redacted: storedBody.shape.redacted,
     }),
     example: { capture: "latest", request: "r1" },
     command: "body <request>",

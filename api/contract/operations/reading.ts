@@ -65,6 +65,7 @@ export const readingOperations = {
     group: "Reading",
     method: "POST",
     path: "/v1/tabs/{tab}/eval",
+    redaction: { raw: ["value", "preview", "type", "world"] },
     access: "control",
     runs: "browser",
     input: z.strictObject({
@@ -98,6 +99,7 @@ export const readingOperations = {
     group: "Reading",
     method: "GET",
     path: "/v1/tabs/{tab}/text",
+    redaction: { prose: ["text"] },
     access: "read",
     runs: "browser",
     input: z.strictObject({
@@ -122,6 +124,7 @@ export const readingOperations = {
     group: "Reading",
     method: "GET",
     path: "/v1/tabs/{tab}/elements",
+    redaction: { prose: ["text", "html"] },
     access: "read",
     runs: "browser",
     input: z.strictObject({

@@ -18,6 +18,7 @@ export const seeingOperations = {
     summary: "Outline the page, with refs to act on",
     description: 'Lines like `button "Add to cart" @e12`, through frames and shadow roots. Quoted lines are text.',
     path: "/v1/tabs/{tab}/snapshot",
+    redaction: { prose: ["snapshot"] },
     input: z
       .strictObject({
         tab,
@@ -50,6 +51,7 @@ export const seeingOperations = {
     summary: "Take a picture of the viewport, page, an element or a region",
     description: "A background tab stays there. The `Pillion-Incomplete` header says if anything was cut or masked.",
     path: "/v1/tabs/{tab}/screenshot",
+    redaction: { raw: ["base64"] },
     input: z
       .strictObject({
         tab,
@@ -84,6 +86,7 @@ export const seeingOperations = {
     ...shared,
     summary: "Download an image, video, audio or canvas, with the page's own rights",
     path: "/v1/tabs/{tab}/media",
+    redaction: { raw: ["base64"] },
     input: z
       .strictObject({ tab, ...targetFields, timeoutMs })
       .superRefine(refusing((input) => targetProblem(input, true))),

@@ -56,6 +56,7 @@ export const captureReadingHandlers: Handlers<"list_events" | "list_requests" | 
       requestBody: page?.text,
       requestBodyEncoding: sent?.encoding,
       requestBodyTruncated: page?.truncated ? "cut at maxChars; …/body?part=request pages it" : request.body?.truncated,
+      requestBodyRedacted: request.body?.redacted,
       responseHeaders: response?.headers,
       responseBody: end?.type === "response_body" ? end.body : undefined,
       bodyUnavailable: end?.type === "response_body_unavailable" ? end.reason : undefined,
@@ -71,6 +72,16 @@ export const captureReadingHandlers: Handlers<"list_events" | "list_requests" | 
     const { text: page, ...position } = pageOf(text, paging);
     const { request, url } = exchange.request;
     const mimeType = mimeTypeOf(body.contentType);
-    return { id: request, url, matches, body: page, encoding, mimeType, ...position, incomplete: body.truncated };
+    return {
+      id: request,
+      url,
+      matches,
+      body: page,
+      encoding,
+      mimeType,
+      ...position,
+      incomplete: body.truncated,
+      redacted: body.redacted,
+    };
   },
 };

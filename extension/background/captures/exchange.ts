@@ -3,19 +3,17 @@ import type { Cause, Event, StoredBody } from "../../../api/contract/events.ts";
 import { limits } from "../../../api/contract/limits.ts";
 import type { CaptureOrder } from "../../../api/contract/link/calls.ts";
 import { clipWithTotal } from "../../../api/contract/paging.ts";
-import { redactNamed } from "../../../api/contract/redaction/by-name.ts";
-import { redactBody } from "../../../api/contract/redaction/redact.ts";
 import { fromByteString, utf8Bytes } from "../../rules/bytes.ts";
+import { withMargin } from "../../rules/margin.ts";
 import { serverEventReader } from "../../rules/server-events.ts";
 import type { ExchangeSink, SeenBody, SeenRequest, SeenResponse } from "./platform.ts";
 
 export interface ExchangeOutlet {
   order: CaptureOrder;
+  /** `data` is the body, one character for each byte. It is redacted and cut to its limit later. */
   emit(event: Event, data?: string): void;
   /** Requests whose `request` event is still held back. */
   unsent: Set<Exchange>;
-  /** What the page's password fields are called. */
-  secretNames: ReadonlySet<string>;
 }
 
 /** Turns one request's progress into events: a request, perhaps a response, and exactly one ending. */
@@ -36,10 +34,7 @@ export class Exchange implements ExchangeSink {
   sent(headers?: string[], body?: SeenBody): void {
     if (!this.outlet.unsent.delete(this)) return;
     const { time, method, resourceType, frame } = this.seen;
-    const kept =
-      body && this.outlet.order.bodies !== "none"
-        ? this.keep({ ...body, bytes: redactNamed(body.bytes, this.outlet.secretNames) })
-        : undefined;
+    const kept = body && this.outlet.order.bodies !== "none" ? this.keep(body) : undefined;
     const event = {
       type: "request",
       time,
@@ -74,7 +69,7 @@ export class Exchange implements ExchangeSink {
         time,
         url: this.about.url,
         name,
-        ...clipWithTotal(text, limits.consoleChars),
+        ...clipWithTotal(text, withMargin(limits.consoleChars)),
       });
   }
 
@@ -100,16 +95,11 @@ export class Exchange implements ExchangeSink {
   }
 
   private keep({ bytes, contentType, size, truncated }: SeenBody): { body: StoredBody; data: string } {
-    if (bytes.length > limits.bodyBytes) {
-      bytes = bytes.slice(0, limits.bodyBytes);
-      truncated = `cut at ${limits.bodyBytes / 1e6} MB`;
-    }
     // UTF-16 is the one charset in which the redactor could not see ASCII names.
     if (/^utf-16(le|be)?$/.test(charsetOf(contentType))) {
       bytes = utf8Bytes(new TextDecoder(charsetOf(contentType)).decode(fromByteString(bytes)));
       contentType = `${mimeTypeOf(contentType)}; charset=utf-8`;
     }
-    const clean = this.outlet.order.secrets ? bytes : redactBody(bytes, contentType).text;
-    return { body: { contentType, size, truncated }, data: btoa(clean) };
+    return { body: { contentType, size, truncated }, data: bytes.slice(0, withMargin(limits.bodyBytes)) };
   }
 }

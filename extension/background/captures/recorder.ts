@@ -1,19 +1,19 @@
 import type { Event } from "../../../api/contract/events.ts";
 import { limits, waits } from "../../../api/contract/limits.ts";
 import type { CaptureOrder } from "../../../api/contract/link/calls.ts";
+import type { Agent } from "../../../api/contract/link/messages.ts";
 import type { PauseReason, StopReason } from "../../../api/contract/operations/captures.ts";
 import { clipWithTotal } from "../../../api/contract/paging.ts";
-import { redactNamed } from "../../../api/contract/redaction/by-name.ts";
-import { redact, redactValue } from "../../../api/contract/redaction/redact.ts";
 import type { SocketFrame } from "../../content/protocol.ts";
+import { withMargin } from "../../rules/margin.ts";
 import type { Places } from "../../rules/reach.ts";
-import type { OpenDocument } from "../documents/document-port.ts";
 import type { Documents } from "../documents/documents.ts";
 import type { Grants } from "../grants/grants.ts";
 import { Call } from "../lifetime/call.ts";
 import { countedHooks, listen, type Release, releaseAll } from "../lifetime/signal.ts";
 import type { Uplink } from "../link/link.ts";
 import type { Candidate, Patch } from "../patches/platform.ts";
+import type { Secrets } from "../secrets/secrets.ts";
 import { framesOf } from "../tabs/frames.ts";
 import type { Tab } from "../tabs/tabs.ts";
 import { Traffic } from "../tabs/traffic.ts";
@@ -23,7 +23,7 @@ import type { CapturesPlatform, ConsoleLine, ExchangeSink, SeenRequest, TabSink,
 
 type Navigation = { tabId: number; frameId: number; url: string; timeStamp: number };
 
-/** One running capture. Each event is checked against the grants by where it happened, and then redacted. */
+/** One running capture. Each event is checked against the grants by where it happened. */
 export class Recorder implements TabSink {
   readonly tabId: number;
   readonly traffic = new Traffic();
@@ -32,25 +32,27 @@ export class Recorder implements TabSink {
   private interruption: string | undefined;
   private readonly outbox: Outbox;
   private readonly unsent = new Set<Exchange>();
-  private readonly docs = new Map<number, OpenDocument>();
   private lastRequest: number;
   private watch: Watch | undefined;
   private release: Release = () => {};
   private stopping: Promise<void> | undefined;
   private stopped = false;
+  /** Whose grants it records under. */
+  private agent: Agent | undefined;
 
   constructor(
     readonly order: CaptureOrder,
     tab: Tab,
     private readonly grants: Grants,
     private readonly documents: Documents,
+    secrets: Secrets,
     private readonly uplink: Uplink,
     private readonly onStop: () => void,
   ) {
     this.tabId = tab.id;
     this.url = tab.url;
     this.lastRequest = order.lastRequest;
-    this.outbox = new Outbox(order.capture, uplink);
+    this.outbox = new Outbox(order, tab.id, secrets, uplink);
   }
 
   get paused(): boolean {
@@ -58,15 +60,19 @@ export class Recorder implements TabSink {
   }
 
   async start(platform: CapturesPlatform, call: Call): Promise<void> {
+    this.agent = call.agent;
+    const enter = ({ tabId, frameId, url }: Navigation): void => {
+      if (tabId === this.tabId && url.startsWith("http")) void this.enter(frameId);
+    };
     const { onCommitted, onDOMContentLoaded, onHistoryStateUpdated, onReferenceFragmentUpdated } = chrome.webNavigation;
     this.release = releaseAll(
       this.grants.changed.on(() => this.review()),
       countedHooks(
-        listen(onCommitted, (details) => this.navigated(details, false)),
-        listen(
-          onDOMContentLoaded,
-          ({ tabId, frameId, url }) => tabId === this.tabId && url.startsWith("http") && this.enter(frameId),
-        ),
+        listen(onCommitted, (details) => {
+          this.navigated(details, false);
+          enter(details);
+        }),
+        listen(onDOMContentLoaded, enter),
         listen(onHistoryStateUpdated, (details) => this.navigated(details, true)),
         listen(onReferenceFragmentUpdated, (details) => this.navigated(details, true)),
       ),
@@ -74,7 +80,7 @@ export class Recorder implements TabSink {
     this.watch = await platform.watch(this.tabId, this, call);
     if (this.stopping) return this.watch.stop();
     const frames = (await framesOf(this.tabId)).filter(({ url }) => url.startsWith("http"));
-    await call.atMost(waits.passwordFieldsMs, Promise.all(frames.map(({ id }) => this.enter(id))));
+    await call.atMost(waits.secretFieldsMs, Promise.all(frames.map(({ id }) => this.enter(id))));
   }
 
   console({ event, places }: ConsoleLine): void {
@@ -84,9 +90,6 @@ export class Recorder implements TabSink {
   request(seen: SeenRequest): ExchangeSink | undefined {
     const places = [...seen.places, seen.url];
     if (!this.admits(places)) return undefined;
-    const secretNames = new Set(
-      this.order.secrets ? [] : [...this.docs.values()].flatMap((doc) => [...doc.secretNames]),
-    );
     // Checked at every step, because the user may take the tab back while a response is on its way.
     const emit = (event: Event, data?: string): void => {
       if (event.type !== "request") this.traffic.answered(seen);
@@ -95,8 +98,8 @@ export class Recorder implements TabSink {
       this.emit(event, data);
     };
     this.traffic.began(seen);
-    const outlet = { order: this.order, unsent: this.unsent, secretNames, emit };
-    return new Exchange(`r${++this.lastRequest}`, { ...seen, url: redactNamed(seen.url, secretNames) }, outlet);
+    const outlet = { order: this.order, unsent: this.unsent, emit };
+    return new Exchange(`r${++this.lastRequest}`, seen, outlet);
   }
 
   refused({ url, resourceType, error, cause, time, places }: Parameters<TabSink["refused"]>[0]): void {
@@ -113,14 +116,13 @@ export class Recorder implements TabSink {
       return void this.gap(1, "left out, because its socket is older than the capture and may be a blocked site's");
     }
     if (!this.admits([...places, url ?? ""])) return;
-    const clean = binary && !this.order.secrets ? btoa(redact(atob(text))) : text;
     this.emit({
       type: "websocket",
       time: Date.now(),
       url: url ?? "",
       direction,
       binary: binary || undefined,
-      ...clipWithTotal(clean, limits.consoleChars),
+      ...clipWithTotal(text, withMargin(limits.consoleChars)),
     });
   }
 
@@ -141,19 +143,20 @@ export class Recorder implements TabSink {
 
   async flush(): Promise<void> {
     await this.watch?.flush();
-    this.outbox.flush();
+    await this.outbox.flush();
   }
 
   /** Only a stop that was asked for waits for the last events. The others are the user's, or have no page to ask. */
   stop(reason: StopReason): Promise<void> {
+    if (reason === "browser_disconnected") this.outbox.close();
     this.stopping ??= (async () => {
       if (reason === "requested") await this.watch?.flush();
       const unwatched = this.watch?.stop();
       if (reason === "requested") await unwatched;
       for (const exchange of this.unsent) exchange.sent();
-      this.outbox.flush();
       this.stopped = true;
       this.release();
+      if (reason !== "browser_disconnected") await this.outbox.flush();
       this.uplink.send({ type: "stopped", capture: this.order.capture, reason });
       this.onStop();
     })();
@@ -163,28 +166,27 @@ export class Recorder implements TabSink {
   /** These headers would say where the tab went, or had been, while it was out of reach. */
   private withinReach(header: string, places: Places): string {
     const [, name, url] = /^(location|referer|origin): (https?:.*)/i.exec(header) ?? [];
-    return !url || this.grants.reaches(this.tabId, [...places, url]) ? header : `${name}: [out of reach]`;
+    return !url || this.grants.reaches(this.tabId, [...places, url], this.agent?.id)
+      ? header
+      : `${name}: [out of reach]`;
   }
 
-  /** Enters a frame, to learn what its password fields are called before its forms are sent. */
+  /** Enters a frame, to learn what its secret fields hold before its forms are sent. */
   private async enter(frameId: number): Promise<void> {
     if (this.order.secrets) return;
-    await Call.inBackground(limits.documentWaitMs, (call) =>
-      this.documents.read({ tabId: this.tabId, frameId }, call, async (doc) => {
-        this.docs.set(frameId, doc);
-        await doc.ask("settle", {}, call);
-      }),
-    );
+    const settle = (call: Call) => this.documents.ask({ tabId: this.tabId, frameId }, "settle", {}, call);
+    await Call.inBackground(limits.documentWaitMs, settle, this.agent);
   }
 
   private admits(places: Places): boolean {
-    if (this.grants.reaches(this.tabId, places)) return true;
+    const level = this.grants.levelAt(this.tabId, places, this.agent?.id);
+    if (this.order.secrets ? level === "control" : level) return true;
     this.gap(1, "left out, because it concerns a site that is out of reach");
     return false;
   }
 
   private emit(event: Event, data?: string): void {
-    if (!this.stopped) this.outbox.add(this.order.secrets ? event : redactValue(event), data);
+    if (!this.stopped) this.outbox.add(event, data);
   }
 
   private navigated({ tabId, frameId, url, timeStamp: time }: Navigation, sameDocument: boolean): void {
@@ -196,14 +198,14 @@ export class Recorder implements TabSink {
   }
 
   private review(): void {
-    if (this.order.secrets && this.grants.settings.level !== "control") return void this.stop("level_lowered");
     if (this.grants.stopped.has(this.tabId)) return void this.stop("stopped_by_user");
-    const inReach = this.grants.reaches(this.tabId, [this.url]);
+    const level = this.grants.levelAt(this.tabId, [this.url], this.agent?.id);
+    if (this.order.secrets && level === "read") return void this.stop("level_lowered");
+    const inReach = level !== undefined;
     const reason = inReach ? (this.interruption ? "debugger_detached" : null) : "out_of_reach";
     if (reason === this.pauseReason || this.stopping) return;
     this.gap(null, `paused, because ${inReach ? this.interruption : "the tab went out of reach"}`);
     this.pauseReason = reason;
-    this.outbox.flush();
-    this.uplink.send({ type: "paused", capture: this.order.capture, reason });
+    void this.outbox.flush().then(() => this.uplink.send({ type: "paused", capture: this.order.capture, reason }));
   }
 }

@@ -7,6 +7,7 @@ import type { Call } from "../lifetime/call.ts";
 import { Signal } from "../lifetime/signal.ts";
 import type { Link } from "../link/link.ts";
 import type { Patches } from "../patches/patches.ts";
+import type { Secrets } from "../secrets/secrets.ts";
 import type { Tab, Tabs } from "../tabs/tabs.ts";
 import type { CapturesPlatform } from "./platform.ts";
 import { Recorder } from "./recorder.ts";
@@ -20,6 +21,7 @@ export class Recorders {
     private readonly grants: Grants,
     tabs: Tabs,
     private readonly documents: Documents,
+    private readonly secrets: Secrets,
     patches: Patches,
     private readonly link: Link,
   ) {
@@ -49,7 +51,7 @@ export class Recorders {
 
   async start(order: CaptureOrder, tab: Tab, call: Call): Promise<void> {
     call.signal.throwIfAborted();
-    const recorder = new Recorder(order, tab, this.grants, this.documents, this.link, () => {
+    const recorder = new Recorder(order, tab, this.grants, this.documents, this.secrets, this.link, () => {
       this.running.delete(order.capture);
       this.changed.emit();
     });

@@ -1,5 +1,13 @@
 import { PillionError } from "../../../api/contract/errors.ts";
-import type { ContentCalls, Ended, FromContent, Leased, Notice, ToContent } from "../../content/protocol.ts";
+import type {
+  ContentCalls,
+  Ended,
+  FieldSecrets,
+  FromContent,
+  Leased,
+  Notice,
+  ToContent,
+} from "../../content/protocol.ts";
 import type { Places } from "../../rules/reach.ts";
 import type { Call } from "../lifetime/call.ts";
 import { Signal } from "../lifetime/signal.ts";
@@ -24,8 +32,9 @@ export class OpenDocument {
   readonly gone: Promise<never>;
   /** Resolves when its HTML has all arrived. */
   readonly parsed: Promise<void>;
-  /** What its password fields are called. */
-  readonly secretNames = new Set<string>();
+  /** Its latest report of its secret fields. */
+  fields: FieldSecrets | undefined;
+  readonly fieldsChanged = new Signal();
   readonly noticed = new Signal<[Notice]>();
   loading = true;
   readonly attachedAt = Date.now();
@@ -52,8 +61,10 @@ export class OpenDocument {
         this.loading = false;
         return parsed.resolve();
       }
-      if ("secretName" in message)
-        return void (this.secretNames.size < 100 && this.secretNames.add(message.secretName));
+      if ("fields" in message) {
+        this.fields = message.fields;
+        return this.fieldsChanged.emit();
+      }
       if ("lease" in message) return port.postMessage({ leased: refs.lease(message.lease) });
       if ("notice" in message) return this.noticed.emit(message.notice);
       const call = this.pending.get(message.id);

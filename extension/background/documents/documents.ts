@@ -4,7 +4,7 @@ import { limits, waits } from "../../../api/contract/limits.ts";
 import { noSuchTab } from "../../../api/contract/tab-id.ts";
 import type { ContentCalls } from "../../content/protocol.ts";
 import type { Grants } from "../grants/grants.ts";
-import type { Call } from "../lifetime/call.ts";
+import { Call } from "../lifetime/call.ts";
 import { Signal } from "../lifetime/signal.ts";
 import type { Link } from "../link/link.ts";
 import type { Dialogs } from "../tabs/dialogs.ts";
@@ -35,6 +35,7 @@ export interface DocumentParts {
 
 /** The documents in use. Every operation on a page goes through here, and so through the check on its reach. */
 export class Documents {
+  readonly opened = new Signal<[OpenDocument]>();
   private readonly docs = new Map<string, OpenDocument>();
   private readonly attaching = new Map<string, Promise<void>>();
   private readonly arrived = new Signal<[key: string]>();
@@ -91,6 +92,19 @@ export class Documents {
     return this.docs.get(keyOf(tabId, 0))?.places[0];
   }
 
+  openIn(tabId: number): OpenDocument[] {
+    return [...this.docs.values()].filter((doc) => doc.tabId === tabId);
+  }
+
+  /** Waits, for at most `ms`, until each of a tab's documents in use has said all that it had to say, or has gone. */
+  hearFrom(tabId: number, ms: number): Promise<void> {
+    return Call.inBackground(ms, async (call) => {
+      const entering = [...this.attaching].filter(([key]) => key.startsWith(`${tabId}/`));
+      await Promise.allSettled(entering.map(([, attached]) => attached));
+      await Promise.allSettled(this.openIn(tabId).map((doc) => doc.ask("settle", {}, call, true)));
+    });
+  }
+
   private drop(which: (doc: OpenDocument) => boolean): void {
     for (const doc of this.docs.values()) if (which(doc)) doc.close();
   }
@@ -101,6 +115,7 @@ export class Documents {
     doc.noticed.on((notice) => "dialog" in notice && this.dialogs.answeredAtOnce.emit(doc.tabId, notice.dialog));
     this.docs.get(key)?.close();
     this.docs.set(key, doc);
+    this.opened.emit(doc);
   }
 
   private async use<T>(

@@ -1,6 +1,5 @@
 import { type Failure, toFailure } from "../../../api/contract/errors.ts";
 import type { Omissions } from "../../../api/contract/operations/reading.ts";
-import { redact } from "../../../api/contract/redaction/redact.ts";
 import type { Call } from "../lifetime/call.ts";
 import { framesOf } from "../tabs/frames.ts";
 import type { Address, DocumentParts } from "./documents.ts";
@@ -34,7 +33,7 @@ export async function eachFrame<T>(
       );
       return {
         id,
-        url: redact(url),
+        url,
         ...((await call.atMost(budget, outcome)) ?? { error: toFailure(call.timeout()) }),
       };
     }),

@@ -1,15 +1,16 @@
 import { PillionError } from "../../../api/contract/errors.ts";
 import { limits, waits } from "../../../api/contract/limits.ts";
 import type { Effects } from "../../../api/contract/operations/actions.ts";
-import { shorten } from "../../../api/contract/paging.ts";
 import { redact } from "../../../api/contract/redaction/redact.ts";
 import type { Target } from "../../../api/contract/target.ts";
 import type { ContentCalls, Need } from "../../content/protocol.ts";
+import { shortenSafely } from "../../rules/safe-cuts.ts";
 import { DocumentGone, NotStarted, type OpenDocument } from "../documents/document-port.ts";
 import type { DocumentParts } from "../documents/documents.ts";
 import { topOf } from "../documents/documents.ts";
 import { locate, type Spot } from "../documents/locate.ts";
 import type { Call } from "../lifetime/call.ts";
+import type { Secrets } from "../secrets/secrets.ts";
 import type { Dialogs } from "../tabs/dialogs.ts";
 import type { DrivenTab, DrivenTabs } from "./driven-tabs.ts";
 import { type Departure, followNavigation } from "./follow-navigation.ts";
@@ -21,6 +22,7 @@ export interface ActionParts extends DocumentParts {
   platform: DrivingPlatform;
   dialogs: Dialogs;
   driven: DrivenTabs;
+  secrets: Secrets;
   effectHooks: EffectHook[];
 }
 
@@ -128,9 +130,10 @@ export class Action {
     const more = await Promise.all(this.moreEffects.map((collect) => collect()));
     const newTabs = tab.opened.splice(0).map(({ tabId: id, url }) => ({
       id: id < 0 ? undefined : parts.tabs.idOf(id),
-      url: url && !parts.grants.reaches(id < 0 ? null : id, [url], call.agent.id) ? "[out of reach]" : redact(url),
+      url: url && !parts.grants.reaches(id < 0 ? null : id, [url], call.agent.id) ? "[out of reach]" : url,
     }));
-    const shown = errors.slice(0, errorsShown).map((error) => shorten(redact(error), 500));
+    const known = await parts.secrets.knownTo(call, "drafts");
+    const shown = errors.slice(0, errorsShown).map((error) => shortenSafely(redact(error, known), 500));
     if (errors.length > errorsShown) shown.push(`and ${errors.length - errorsShown} more`);
     const some = <T>(list: T[]): T[] | undefined => (list.length > 0 ? list : undefined);
     return {

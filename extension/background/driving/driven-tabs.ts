@@ -1,8 +1,8 @@
 import { limits, waits } from "../../../api/contract/limits.ts";
 import type { DialogPlan, DialogSeen, Effects } from "../../../api/contract/operations/actions.ts";
-import { shorten } from "../../../api/contract/paging.ts";
 import { isAbort } from "../../rules/navigation-errors.ts";
 import { isBlocked } from "../../rules/reach.ts";
+import { shortenSafely } from "../../rules/safe-cuts.ts";
 import type { Grants } from "../grants/grants.ts";
 import type { Call } from "../lifetime/call.ts";
 import { Holds, PerTab } from "../lifetime/held-per-tab.ts";
@@ -33,7 +33,7 @@ export class DrivenTab {
 
   /** The dialogs since the last answer, the latest action's own first. */
   takeDialogs(): Pick<Effects, "dialog" | "otherDialogs"> {
-    const cut = (seen: DialogSeen): DialogSeen => ({ ...seen, message: shorten(seen.message, 2_000) });
+    const cut = (seen: DialogSeen): DialogSeen => ({ ...seen, message: shortenSafely(seen.message, 2_000) });
     const [dialog, ...more] = this.dialogs.splice(0).map(cut);
     const others = [...this.lateDialogs.splice(0).map(cut), ...more];
     return { dialog, otherDialogs: others.length > 0 ? others : undefined };

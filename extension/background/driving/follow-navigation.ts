@@ -1,5 +1,4 @@
 import type { Effects } from "../../../api/contract/operations/actions.ts";
-import { redact } from "../../../api/contract/redaction/redact.ts";
 import type { OpenDocument } from "../documents/document-port.ts";
 import type { DocumentParts } from "../documents/documents.ts";
 import { patience } from "../documents/documents.ts";
@@ -22,11 +21,11 @@ export async function followNavigation(
   { grants, tabs }: DocumentParts,
 ): Promise<Effects["navigation"]> {
   call.needs = "read";
-  if (!doc) return { url: redact(url) };
+  if (!doc) return { url };
   const { tabId } = call;
   const above = doc.places.slice(0, -1);
   const shown = (address: string): string =>
-    address && !grants.reaches(tabId, [...above, address], call.agent.id) ? "[out of reach]" : redact(address);
+    address && !grants.reaches(tabId, [...above, address], call.agent.id) ? "[out of reach]" : address;
   await navigationSettled(tabId, doc.gone, call, patience(call));
   const until = Date.now() + patience(call);
   for (;;) {

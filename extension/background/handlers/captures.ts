@@ -1,4 +1,3 @@
-import { redact } from "../../../api/contract/redaction/redact.ts";
 import type { Recorders } from "../captures/recorders.ts";
 import type { Tabs } from "../tabs/tabs.ts";
 import type { Handlers } from "./handler.ts";
@@ -13,7 +12,7 @@ export const captureHandlers = ({
   async record(order, call) {
     const tab = await tabs.page(call.tabId, call);
     await recorders.start(order, tab, call);
-    return { tab: tabs.idOf(tab.id), url: order.secrets ? tab.url : redact(tab.url) };
+    return { tab: tabs.idOf(tab.id), url: tab.url };
   },
 
   async flush({ capture }) {

@@ -1,13 +1,14 @@
 import { messageOf } from "../../../api/contract/errors.ts";
 import type { Event } from "../../../api/contract/events.ts";
 import { limits } from "../../../api/contract/limits.ts";
-import { redactValue } from "../../../api/contract/redaction/redact.ts";
 import type { PastFailure } from "../../content/protocol.ts";
 import type { CapturesPlatform } from "../captures/platform.ts";
 import type { Recorders } from "../captures/recorders.ts";
 import type { DocumentParts } from "../documents/documents.ts";
 import { readFrames } from "../documents/each-frame.ts";
 import type { Patches } from "../patches/patches.ts";
+import { finishEvent } from "../secrets/exit.ts";
+import type { Secrets } from "../secrets/secrets.ts";
 import type { Handlers } from "./handler.ts";
 
 function eventsOf({ url, resourceType, status, error, cause }: PastFailure, index: number): Event[] {
@@ -23,6 +24,7 @@ function eventsOf({ url, resourceType, status, error, cause }: PastFailure, inde
 interface Parts extends DocumentParts {
   platform: CapturesPlatform;
   patches: Patches;
+  secrets: Secrets;
   recorders: Recorders;
 }
 
@@ -64,9 +66,10 @@ export const diagnosisHandlers = (parts: Parts): Handlers<"recall" | "await_quie
       parts.patches.all().some((patch) => patch.tabId === tabId) && "The tab has patches, which may be the cause.",
       "A diagnosis with reload sees more.",
     ];
+    const secrets = await parts.secrets.knownTo(call, "drafts");
     return {
       events: [...[...byUrl.values()].flatMap(eventsOf), ...errors.map(({ event }) => event)].map((event) =>
-        redactValue(event),
+        finishEvent(event, secrets),
       ),
       coverage: coverage.filter(Boolean).join(" "),
     };

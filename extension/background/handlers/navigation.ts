@@ -3,8 +3,9 @@ import { limits } from "../../../api/contract/limits.ts";
 import { matcher } from "../../../api/contract/matching.ts";
 import type { Input } from "../../../api/contract/operations.ts";
 import { shorten } from "../../../api/contract/paging.ts";
-import { redact } from "../../../api/contract/redaction/redact.ts";
+import { redact, redactProse } from "../../../api/contract/redaction/redact.ts";
 import { navigationRefusal } from "../../rules/levels.ts";
+import { shortenSafely } from "../../rules/safe-cuts.ts";
 import type { DocumentParts } from "../documents/documents.ts";
 import { topOf } from "../documents/documents.ts";
 import { readFrames } from "../documents/each-frame.ts";
@@ -12,6 +13,7 @@ import { findEverywhere, hasTarget, targetIn } from "../documents/locate.ts";
 import type { DrivenTabs } from "../driving/driven-tabs.ts";
 import type { DrivingPlatform } from "../driving/platform.ts";
 import type { Call } from "../lifetime/call.ts";
+import type { Secrets } from "../secrets/secrets.ts";
 import type { Dialogs } from "../tabs/dialogs.ts";
 import { loadPage } from "../tabs/page-load.ts";
 import type { TabsPlatform } from "../tabs/platform.ts";
@@ -21,6 +23,7 @@ interface Parts extends DocumentParts {
   platform: TabsPlatform & Pick<DrivingPlatform, "capabilities">;
   dialogs: Dialogs;
   driven: DrivenTabs;
+  secrets: Secrets;
 }
 
 async function beginNavigation(
@@ -47,7 +50,9 @@ async function beginNavigation(
 async function isThere(input: Input<"wait">, call: Call, parts: Parts): Promise<boolean> {
   const { tabs, documents } = parts;
   const { tabId } = call;
-  if (input.url) return matcher(input.url)(redact((await tabs.get(tabId, call)).url));
+  // Only what an answer would show is searched, or a hidden value could be guessed a letter at a time.
+  if (input.url)
+    return matcher(input.url)(redact((await tabs.get(tabId, call)).url, await parts.secrets.knownTo(call)));
   if (hasTarget(input)) {
     const target = targetIn(input);
     if (target.x !== undefined)
@@ -59,7 +64,10 @@ async function isThere(input: Input<"wait">, call: Call, parts: Parts): Promise<
   const { top, others } = await readFrames(true, call, parts, (address) =>
     documents.ask(address, "text", { selector: undefined, format: "text" }, call),
   );
-  return [top, ...others.map(({ value }) => value)].some(({ text }) => plain(text).includes(plain(input.text ?? "")));
+  const known = await parts.secrets.knownTo(call);
+  return [top, ...others.map(({ value }) => value)].some(({ text }) =>
+    plain(redactProse(text, known)).includes(plain(input.text ?? "")),
+  );
 }
 
 export const navigationHandlers = (parts: Parts): Handlers<"navigate" | "wait" | "dialog"> => ({
@@ -98,7 +106,7 @@ export const navigationHandlers = (parts: Parts): Handlers<"navigate" | "wait" |
           ? { url: landed.url, title: landed.title ?? "", status: undefined }
           : Promise.reject(error),
       );
-    return { url: redact(page.url), title: redact(page.title), status: page.status, ...tab.takeDialogs() };
+    return { url: page.url, title: page.title, status: page.status, ...tab.takeDialogs() };
   },
 
   async wait(input, call) {
@@ -151,7 +159,11 @@ export const navigationHandlers = (parts: Parts): Handlers<"navigate" | "wait" |
     Object.assign(driven.use(call), { plan: {}, actedUntil: Date.now(), dialogs: [] });
     await open.answer(accept, text);
     return {
-      dialog: { type: open.type, message: shorten(open.message, 2_000), state: accept ? "accepted" : "dismissed" },
+      dialog: {
+        type: open.type,
+        message: shortenSafely(open.message, 2_000),
+        state: accept ? "accepted" : "dismissed",
+      },
     };
   },
 });

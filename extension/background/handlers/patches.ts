@@ -2,11 +2,12 @@ import { PillionError } from "../../../api/contract/errors.ts";
 import { randomId } from "../../../api/contract/link/proof.ts";
 import type { PatchInfo } from "../../../api/contract/operations/patches.ts";
 import { clip } from "../../../api/contract/paging.ts";
-import { redact, redactHeader } from "../../../api/contract/redaction/redact.ts";
+import { redact } from "../../../api/contract/redaction/redact.ts";
 import { isBlocked, isBridge } from "../../rules/reach.ts";
 import type { Grants } from "../grants/grants.ts";
 import type { Patches } from "../patches/patches.ts";
 import type { Patch, PatchesPlatform } from "../patches/platform.ts";
+import type { Secrets } from "../secrets/secrets.ts";
 import type { Tabs } from "../tabs/tabs.ts";
 import type { Handlers } from "./handler.ts";
 
@@ -14,19 +15,18 @@ interface Parts {
   grants: Grants;
   tabs: Tabs;
   patches: Patches;
+  secrets: Secrets;
   platform: PatchesPlatform;
 }
 
 const shownChars = 500;
 
-function describe({ id, tabId, rule, hits, missed, notes }: Patch, { tabs, platform }: Parts): PatchInfo {
-  const shown = (body: string | undefined): string | undefined => body && clip(redact(body), shownChars);
+function describe({ id, tabId, rule, hits, missed, notes }: Patch, { tabs, platform, secrets }: Parts): PatchInfo {
+  const shown = (body: string | undefined): string | undefined =>
+    body && clip(redact(body, secrets.known(tabId)), shownChars);
   const limits = [...platform.patchLimits(rule), ...notes];
   return {
     ...{ id, tab: tabs.idOf(tabId), ...rule, hits, missed: missed || undefined },
-    redirectUrl: rule.redirectUrl && redact(rule.redirectUrl),
-    headers: rule.headers?.map((line) => redactHeader(line)),
-    requestHeaders: rule.requestHeaders?.map((line) => redactHeader(line)),
     body: shown(rule.body),
     requestBody: shown(rule.requestBody),
     bodiesCut: [rule.body, rule.requestBody].some((body) => (body?.length ?? 0) > shownChars) || undefined,

@@ -1,16 +1,42 @@
 import { PillionError } from "../../../api/contract/errors.ts";
 import { brief, eventFilter } from "../../../api/contract/event-filter.ts";
+import type { ElementInfo } from "../../../api/contract/operations/reading.ts";
 import { pageOf, shorten } from "../../../api/contract/paging.ts";
-import { redact, redactValue } from "../../../api/contract/redaction/redact.ts";
+import type { KnownSecrets } from "../../../api/contract/redaction/known-secrets.ts";
+import { redact, redactBody, redactProse } from "../../../api/contract/redaction/redact.ts";
+import { withMargin } from "../../rules/margin.ts";
+import { clipRedacted } from "../../rules/safe-cuts.ts";
 import type { CapturesPlatform } from "../captures/platform.ts";
 import { DocumentGone } from "../documents/document-port.ts";
 import type { DocumentParts } from "../documents/documents.ts";
 import { topOf } from "../documents/documents.ts";
 import { readFrames } from "../documents/each-frame.ts";
+import { finishEvent } from "../secrets/exit.ts";
+import type { Secrets } from "../secrets/secrets.ts";
 import type { Handlers } from "./handler.ts";
 
 interface Parts extends DocumentParts {
   platform: CapturesPlatform;
+  secrets: Secrets;
+}
+
+/** Redacts an element's texts, and only then cuts them. */
+function finishElement(element: ElementInfo, maxChars: number, known: KnownSecrets): ElementInfo {
+  let truncated: true | undefined;
+  const cut = (raw: string, clean = redact(raw, known)): string => {
+    const kept = clipRedacted(raw, clean, maxChars);
+    if (kept !== clean) truncated = true;
+    return kept;
+  };
+  const { attributes, text, value, html } = element;
+  return {
+    ...element,
+    attributes: Object.fromEntries(Object.entries(attributes).map(([name, each]) => [name, cut(each)])),
+    text: cut(text, redactProse(text, known)),
+    value: value && cut(value),
+    html: cut(html, redactBody(html, "text/html", known).text),
+    truncated,
+  };
 }
 
 export const readingHandlers = (parts: Parts): Handlers<"get_text" | "get_elements" | "get_console"> => ({
@@ -27,9 +53,10 @@ export const readingHandlers = (parts: Parts): Handlers<"get_text" | "get_elemen
         input.frames ? "Read the text without a selector." : "If it is in a frame, add `frames`.",
       );
     }
-    const sections = framed.map(({ id, url, value }) => `--- frame ${id}: ${url}\n${value.text}`);
-    const whole = [top.text, ...sections].filter(Boolean).join("\n\n");
-    return { ...pageOf(whole, input), url: redact(top.url), title: redact(top.title), ...omissions };
+    const known = await parts.secrets.knownTo(call);
+    const sections = framed.map(({ id, url, value }) => `--- frame ${id}: ${redact(url, known)}\n${value.text}`);
+    const whole = redactProse([top.text, ...sections].filter(Boolean).join("\n\n"), known);
+    return { ...pageOf(whole, input), url: top.url, title: top.title, ...omissions };
   },
 
   async get_elements(input, call) {
@@ -37,11 +64,13 @@ export const readingHandlers = (parts: Parts): Handlers<"get_text" | "get_elemen
     // Across frames, any one of them may hold the whole page of results.
     const range = frames ? { offset: 0, limit: offset + limit } : { offset, limit };
     const { top, others, omissions } = await readFrames(input.frames, call, parts, (address) =>
-      parts.documents.ask(address, "elements", { selector, styles, maxChars, ...range }, call),
+      parts.documents.ask(address, "elements", { selector, styles, maxChars: withMargin(maxChars), ...range }, call),
     );
     const framed = others.flatMap(({ id, value }) => value.elements.map((element) => ({ ...element, frame: id })));
+    const elements = frames ? [...top.elements, ...framed].slice(offset, offset + limit) : top.elements;
+    const known = await parts.secrets.knownTo(call);
     return {
-      elements: frames ? [...top.elements, ...framed].slice(offset, offset + limit) : top.elements,
+      elements: elements.map((element) => finishElement(element, maxChars, known)),
       total: others.reduce((sum, { value }) => sum + value.total, top.total),
       ...omissions,
     };
@@ -57,7 +86,8 @@ export const readingHandlers = (parts: Parts): Handlers<"get_text" | "get_elemen
         .catch((error) => Promise.reject(doc.isAlive ? error : new DocumentGone()));
     });
     const inReach = lines.filter(({ places }) => grants.reaches(tabId, places, call.agent.id));
-    const events = inReach.map(({ event }) => redactValue(event)).filter(eventFilter({ level, match }));
+    const known = await parts.secrets.knownTo(call, "drafts");
+    const events = inReach.map(({ event }) => finishEvent(event, known)).filter(eventFilter({ level, match }));
     const end = Math.max(0, events.length - offset);
     const withheld = lines.length - inReach.length;
     return {

@@ -1,4 +1,5 @@
 import { limits } from "../../../api/contract/limits.ts";
+import { redactProse } from "../../../api/contract/redaction/redact.ts";
 import type { Box } from "../../content/protocol.ts";
 import { changedLines, findLines, pageOfLines } from "../../rules/outline.ts";
 import type { DocumentParts } from "../documents/documents.ts";
@@ -9,6 +10,7 @@ import { withFramesMasked } from "../reading/mask-frames.ts";
 import type { ReadingPlatform } from "../reading/platform.ts";
 import type { Snapshots } from "../reading/snapshots.ts";
 import { outlineOf } from "../reading/snapshots.ts";
+import type { Secrets } from "../secrets/secrets.ts";
 import type { Handlers } from "./handler.ts";
 
 const corner = { x: 0, y: 0 };
@@ -16,6 +18,7 @@ const corner = { x: 0, y: 0 };
 interface Parts extends DocumentParts {
   platform: ReadingPlatform;
   snapshots: Snapshots;
+  secrets: Secrets;
 }
 
 export const seeingHandlers = (parts: Parts): Handlers<"get_snapshot" | "get_screenshot" | "get_media"> => ({
@@ -24,12 +27,15 @@ export const seeingHandlers = (parts: Parts): Handlers<"get_snapshot" | "get_scr
     const { tabId } = call;
     const scope = hasTarget(input) ? await locate(input, "presence", call, parts) : undefined;
     const start = { tabId, frameId: scope?.doc.frameId ?? 0, scope: scope?.ref, origin: corner };
-    const { text: whole, ...about } = await outlineOf(start, { interactive, boxes }, call, parts);
+    const { text, ...about } = await outlineOf(start, { interactive, boxes }, call, parts);
+    // Before it is searched, compared or paged, any of which could let a part of a secret out.
+    const known = await parts.secrets.knownTo(call);
+    const whole = redactProse(text, known);
     const view = JSON.stringify([tabId, interactive, boxes, ref, selector]);
     const before = since === undefined ? undefined : parts.snapshots.find(view, since);
     const version = parts.snapshots.keep(view, whole);
     const narrow = (outline: string): string => (find ? findLines(outline, find) : outline);
-    const changes = before === undefined ? undefined : changedLines(narrow(before), narrow(whole));
+    const changes = before === undefined ? undefined : changedLines(narrow(redactProse(before, known)), narrow(whole));
     const why =
       before === undefined
         ? "that version is not kept for this tab with these options"

@@ -1,6 +1,5 @@
 import { PillionError } from "../../../api/contract/errors.ts";
 import { waits } from "../../../api/contract/limits.ts";
-import { redact } from "../../../api/contract/redaction/redact.ts";
 import { isBlocked } from "../../rules/reach.ts";
 import type { Grants } from "../grants/grants.ts";
 import { hookCount } from "../lifetime/signal.ts";
@@ -121,7 +120,7 @@ export const tabHandlers = ({ grants, tabs, platform }: Parts): Handlers<Names> 
     if (all[0]) grants.check(tabId, all[0].places, call.agent.id);
     const frames = all
       .filter(({ places }) => grants.reaches(tabId, places, call.agent.id))
-      .map(({ id, url, parent }) => ({ id, url: redact(url), parent }));
+      .map(({ id, url, parent }) => ({ id, url, parent }));
     return { frames, total: frames.length, hidden: all.length - frames.length };
   },
 });

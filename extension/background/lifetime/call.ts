@@ -35,8 +35,8 @@ export class Call {
   }
 
   /** Runs work that no agent is waiting for, under a deadline of its own. If it fails, nothing comes of it. */
-  static async inBackground(ms: number, work: (call: Call) => Promise<unknown>): Promise<void> {
-    const call = new Call(ms);
+  static async inBackground(ms: number, work: (call: Call) => Promise<unknown>, agent?: Agent): Promise<void> {
+    const call = new Call(ms, agent);
     await call.within(work(call)).catch(() => {});
     call.finish();
   }

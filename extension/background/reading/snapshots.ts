@@ -1,6 +1,5 @@
 import { toFailure } from "../../../api/contract/errors.ts";
 import type { Omissions } from "../../../api/contract/operations/reading.ts";
-import { redact } from "../../../api/contract/redaction/redact.ts";
 import type { Point } from "../../content/protocol.ts";
 import type { DocumentParts } from "../documents/documents.ts";
 import { pairFrames } from "../documents/locate.ts";
@@ -32,8 +31,8 @@ export async function outlineOf(
   });
   const outline: Outline = {
     text: own.text,
-    url: redact(own.url),
-    title: redact(own.title),
+    url: own.url,
+    title: own.title,
     loading: own.loading || undefined,
   };
   if (own.frames.length === 0) return outline;

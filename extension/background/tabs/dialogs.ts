@@ -1,7 +1,7 @@
 import { PillionError } from "../../../api/contract/errors.ts";
 import { limits } from "../../../api/contract/limits.ts";
 import type { DialogSeen } from "../../../api/contract/operations/actions.ts";
-import { shorten } from "../../../api/contract/paging.ts";
+import { shortenSafely } from "../../rules/safe-cuts.ts";
 import type { Call } from "../lifetime/call.ts";
 import { Signal } from "../lifetime/signal.ts";
 
@@ -63,7 +63,7 @@ export class Dialogs {
 function blockedBy({ type, message, agents }: OpenDialog, effect: string): PillionError {
   return new PillionError(
     "dialog_open",
-    `The page is showing a dialog (${agents ? `${type} ${JSON.stringify(shorten(message, 200))}` : type}). ${effect}`,
+    `The page is showing a dialog (${agents ? `${type} ${JSON.stringify(shortenSafely(message, 200))}` : type}). ${effect}`,
     agents ? "Answer it with the dialog call." : "Wait for the user to answer the dialog.",
   );
 }

@@ -2,7 +2,6 @@ import { pause } from "../../../api/contract/at-most.ts";
 import { PillionError } from "../../../api/contract/errors.ts";
 import { waits } from "../../../api/contract/limits.ts";
 import type { TabInfo } from "../../../api/contract/operations/tabs.ts";
-import { redact } from "../../../api/contract/redaction/redact.ts";
 import { nativeTabId, noSuchTab, tabId } from "../../../api/contract/tab-id.ts";
 import { isBridge, isWebPage, notShared } from "../../rules/reach.ts";
 import { followControlledTabs } from "../grants/follow-tabs.ts";
@@ -170,8 +169,8 @@ export class Tabs {
     return {
       id: this.idOf(tab.id),
       browser: this.grants.browserId,
-      url: redact(tab.url),
-      title: redact(tab.title ?? ""),
+      url: tab.url,
+      title: tab.title ?? "",
       active: tab.id === front?.id,
       level: controls ? "control" : "read",
       pinned: tab.pinned,

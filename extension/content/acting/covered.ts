@@ -1,7 +1,7 @@
 import { PillionError } from "../../../api/contract/errors.ts";
-import { shorten } from "../../../api/contract/paging.ts";
 import { describe } from "../dom/describe.ts";
 import { isVisible } from "../dom/hit-test.ts";
+import { shortenShown } from "../dom/secret-fields.ts";
 import { parentOf } from "../dom/shadow.ts";
 import type { RunningCall } from "../protocol.ts";
 
@@ -24,7 +24,7 @@ export async function coveredError(label: string, hit: Element | undefined, call
   const buttons = await describe([...candidates].filter(isVisible).slice(0, 5), call);
   return new PillionError(
     "covered",
-    `${label} is covered by <${shorten((cover?.localName ?? "html") + attribute, 100)}>. Nothing was done.`,
+    `${label} is covered by <${shortenShown((cover?.localName ?? "html") + attribute, 100)}>. Nothing was done.`,
     buttons.length > 0
       ? `Dismiss it first: it has ${buttons.join(", ")}.`
       : "Take a snapshot or a screenshot to see how to dismiss it.",

@@ -4,6 +4,7 @@ import { tookValue } from "../../rules/values.ts";
 import { focusedElement, isWithin } from "../dom/hit-test.ts";
 import { squeeze } from "../dom/names.ts";
 import { isEditingHost, roleOf } from "../dom/roles.ts";
+import { shortenShown } from "../dom/secret-fields.ts";
 import { parentOf, shadowRootOf } from "../dom/shadow.ts";
 import { isChecked, isDisabled, optionList, rawValue, shownValue } from "../dom/states.ts";
 import type { ContentCalls, RunningCall } from "../protocol.ts";
@@ -32,7 +33,7 @@ export function fieldOf(element: Element): Element {
 
 export function heldBy(field: Element): string | undefined {
   const value = isToggle(field) ? String(isChecked(field)) : shownValue(field);
-  return value && shorten(value, valueChars);
+  return value && shortenShown(value, valueChars);
 }
 
 function rejected(field: Element, label: string, why: string, hint: string): PillionError {

@@ -1,9 +1,11 @@
+import { redactProse } from "../../../api/contract/redaction/redact.ts";
 import type { Target } from "../../../api/contract/target.ts";
 import { frameElements } from "../dom/child-frames.ts";
 import { describe } from "../dom/describe.ts";
 import { handleOf, isVisible } from "../dom/hit-test.ts";
 import { squeeze } from "../dom/names.ts";
 import { elementOf } from "../dom/refs.ts";
+import { secretsOfPage } from "../dom/secret-fields.ts";
 import { allRoots, queryAll } from "../dom/shadow.ts";
 import type { ContentCalls, RunningCall } from "../protocol.ts";
 import { isControl, type TreeNode, treeOf } from "../reading/tree.ts";
@@ -43,8 +45,11 @@ export function matchesOf({ ref, selector, name, role }: Target, call: RunningCa
     (node) => node.name.toLowerCase() === wanted && (!role || node.role === role.toLowerCase()),
   );
   const controls = named.filter(isControl);
-  const near =
-    named.length > 0 ? [] : nodes.filter((node) => isControl(node) && node.name.toLowerCase().includes(wanted));
+  const has = (text: string): boolean => text.toLowerCase().includes(wanted);
+  // A part of a hidden value must match nothing, or the value could be guessed a letter at a time.
+  const isNear = (node: TreeNode): boolean =>
+    isControl(node) && has(node.name) && has(redactProse(node.name, secretsOfPage()));
+  const near = named.length > 0 ? [] : nodes.filter(isNear);
   const elementsOf = (some: TreeNode[]): Element[] => [...new Set(some.map(({ element }) => element))];
   return {
     elements: elementsOf(controls.length > 0 ? controls : named),

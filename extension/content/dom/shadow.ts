@@ -1,6 +1,6 @@
 import { PillionError } from "../../../api/contract/errors.ts";
 import { shorten } from "../../../api/contract/paging.ts";
-import { refuseGuessing } from "./passwords.ts";
+import { overShownAttributes } from "./shown-attributes.ts";
 
 export type ShadowRootOf = (element: Element) => ShadowRoot | null;
 
@@ -44,9 +44,8 @@ export function allRoots(): (Document | ShadowRoot)[] {
 }
 
 export function queryAll(selector: string, roots = allRoots()): Element[] {
-  refuseGuessing(selector, roots);
   try {
-    return roots.flatMap((root) => [...root.querySelectorAll(selector)]).filter((element) => !isOurs(element));
+    document.createDocumentFragment().querySelector(selector);
   } catch {
     throw new PillionError(
       "invalid_request",
@@ -54,6 +53,8 @@ export function queryAll(selector: string, roots = allRoots()): Element[] {
       "Only standard CSS works: there is no :contains(), :has-text() or XPath.",
     );
   }
+  const safe = overShownAttributes(selector, roots);
+  return roots.flatMap((root) => [...root.querySelectorAll(safe)]).filter((element) => !isOurs(element));
 }
 
 /** The children as they are rendered: a host's shadow tree, and a slot's assigned nodes. */

@@ -1,7 +1,6 @@
-import { shorten } from "../../../api/contract/paging.ts";
 import { REDACTED } from "../../../api/contract/redaction/redact.ts";
-import { holdsSecret } from "./passwords.ts";
 import { isEditingHost } from "./roles.ts";
+import { holdsSecret, shortenShown } from "./secret-fields.ts";
 
 const optionsShown = 25;
 const ariaStates = [
@@ -42,7 +41,7 @@ export function shownValue(element: Element): string | undefined {
 export function optionList(select: HTMLSelectElement, most: number): string {
   const labels = Array.from(select.options, ({ label }) => label);
   return (
-    JSON.stringify(labels.slice(0, most).map((label) => shorten(label, 100))) +
+    JSON.stringify(labels.slice(0, most).map((label) => shortenShown(label, 100))) +
     (labels.length > most ? `+${labels.length - most}` : "")
   );
 }

@@ -1,9 +1,9 @@
-import { shorten } from "../../../api/contract/paging.ts";
 import { contentOrigin, frameIdOf } from "../dom/child-frames.ts";
 import { roleAndName } from "../dom/describe.ts";
 import { focusedElement } from "../dom/hit-test.ts";
 import { Names } from "../dom/names.ts";
 import { giveRefs, refOf, requireElement } from "../dom/refs.ts";
+import { shortenShown } from "../dom/secret-fields.ts";
 import { statesOf } from "../dom/states.ts";
 import type { ContentCalls, RunningCall } from "../protocol.ts";
 import { isControl, type TreeNode, treeOf } from "./tree.ts";
@@ -33,7 +33,9 @@ export async function snapshot(
         const referable = control || landmarks.test(role);
         // With its text left out, a control that is named by nothing else would be blank.
         const shown =
-          interactive && control && !name && children.length > 0 ? shorten(new Names().of(element, role), 80) : name;
+          interactive && control && !name && children.length > 0
+            ? shortenShown(new Names().of(element, role), 80)
+            : name;
         const states =
           control || role === "heading" || /meter|progress/.test(role) ? statesOf(element, role, focused) : "";
         rows.push({ line: indent + roleAndName(role, shown) + states, ...(referable && { element }) });

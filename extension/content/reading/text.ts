@@ -1,4 +1,4 @@
-import { holdsSecret } from "../dom/passwords.ts";
+import { holdsSecret } from "../dom/secret-fields.ts";
 import { allRoots, parentOf, queryAll, renderedChildren } from "../dom/shadow.ts";
 import type { ContentCalls } from "../protocol.ts";
 import { mainArticle, markdownOf } from "./markdown.ts";

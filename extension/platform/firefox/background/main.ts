@@ -26,6 +26,7 @@ start(({ link }) => {
       dialogsStayOpen: false,
       patchesAnyRequest: false,
     },
+    everyCookie: { firstPartyDomain: null },
     identify: () => firefox.runtime.getBrowserInfo(),
     showBadge({ text, color, title }) {
       void firefox.browserAction.setBadgeText({ text });

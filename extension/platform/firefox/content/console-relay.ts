@@ -1,9 +1,11 @@
 // Carries the hook's lines to the background. Firefox starts it in every tab while any is being captured, so it holds
 // them until told that this tab is one, and undoes the hook if it is not.
+
 import type { ConsoleLevel } from "../../../../api/contract/events.ts";
 import { limits } from "../../../../api/contract/limits.ts";
 import { clip, clipWithTotal } from "../../../../api/contract/paging.ts";
 import { startRelay } from "../../../content/relay.ts";
+import { withMargin } from "../../../rules/margin.ts";
 import { type FromRelay, lineEvent, type Observation, type ToRelay, undoEvent } from "../console-protocol.ts";
 import { mixedContent, watchRefusals } from "./refusals.ts";
 
@@ -25,10 +27,11 @@ function toEvent(detail: unknown): Observation | undefined {
   }
   const line = {
     time: Date.now(),
-    ...clipWithTotal(whole, limits.consoleChars),
+    ...clipWithTotal(whole, withMargin(limits.consoleChars)),
     source: clip(source, limits.urlChars) || undefined,
   };
-  if (kind === "exception") return { type: "exception", ...line, stack: clip(stack, limits.consoleChars) || undefined };
+  if (kind === "exception")
+    return { type: "exception", ...line, stack: clip(stack, withMargin(limits.consoleChars)) || undefined };
   return levels.includes(kind) ? { type: "console", level: kind as ConsoleLevel, ...line } : undefined;
 }
 

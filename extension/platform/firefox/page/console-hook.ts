@@ -1,9 +1,11 @@
 // Runs in the page's own world. A function exported from a content script would make `console.log` throw once the
 // extension is reloaded; a Proxy made here keeps working.
+
 import type { ConsoleLevel } from "../../../../api/contract/events.ts";
 import { limits } from "../../../../api/contract/limits.ts";
 import { describeValue } from "../../../page/describe-value.ts";
 import { asArgument, type ConsoleArgument, consoleText } from "../../../rules/console-text.ts";
+import { withMargin } from "../../../rules/margin.ts";
 import { lineEvent, undoEvent } from "../console-protocol.ts";
 import { PageHooks } from "./page-hooks.ts";
 import { hookMixedContent, hookSockets } from "./socket-hook.ts";
@@ -32,7 +34,7 @@ let describing = false;
 
 function describe(value: unknown): ConsoleArgument {
   if (typeof value === "string") return { text: value, isString: true };
-  return asArgument(describeValue(value, limits.consoleChars + 1, limits.valueDepth), parse);
+  return asArgument(describeValue(value, withMargin(limits.consoleChars) + 1, limits.valueDepth), parse);
 }
 
 /** `kind`, `source`, `stack` and the text, in one string: it crosses worlds as it is, and needs no `JSON`. */

@@ -1,6 +1,7 @@
 import { limits } from "../../../../api/contract/limits.ts";
 import { byteString } from "../../../rules/bytes.ts";
 import { isMixedContent } from "../../../rules/hidden-failures.ts";
+import { withMargin } from "../../../rules/margin.ts";
 import type { PageHooks } from "./page-hooks.ts";
 
 export type Report = (kind: string, make: () => [source: string, stack: string, text: string]) => void;
@@ -15,7 +16,7 @@ export function hookSockets(hooks: PageHooks, report: Report): void {
     const binary = data instanceof Blob || data instanceof ArrayBuffer || ArrayBuffer.isView(data);
     if (!binary) return report(direction, () => [url, "", `${data}`]);
     const blob = new Blob([data as BlobPart]);
-    const bytes = new Uint8Array(await blob.slice(0, limits.consoleChars).arrayBuffer());
+    const bytes = new Uint8Array(await blob.slice(0, withMargin(limits.consoleChars)).arrayBuffer());
     report(direction, () => [url, "binary", btoa(byteString(bytes))]);
   };
   const watch = (socket: WebSocket): WebSocket => {

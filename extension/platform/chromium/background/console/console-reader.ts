@@ -7,6 +7,7 @@ import { ConsoleMemory } from "../../../../background/captures/console-memory.ts
 import type { KnownConsole, TabSink } from "../../../../background/captures/platform.ts";
 import { OneAtATime } from "../../../../background/lifetime/one-at-a-time.ts";
 import { consoleText } from "../../../../rules/console-text.ts";
+import { withMargin } from "../../../../rules/margin.ts";
 import type { FrameTree } from "../debugger/frame-tree.ts";
 import type { EventHandlers, Feature, Session } from "../debugger/session.ts";
 import { describeRemote } from "./remote-values.ts";
@@ -59,7 +60,7 @@ export class ConsoleReader implements Feature {
           ? `${details.text.includes("(in promise)") ? "Uncaught (in promise)" : "Uncaught"} ${thrown.text}`
           : details.text,
         source: sourceOf(details) ?? sourceOf(stackTrace?.callFrames[0]),
-        stack: clip(stack ?? "", limits.consoleChars) || undefined,
+        stack: clip(stack ?? "", withMargin(limits.consoleChars)) || undefined,
       }));
     },
   };
@@ -117,7 +118,7 @@ export class ConsoleReader implements Feature {
       await frames.numbered;
       this.waiting--;
       const places = placesNow ?? frames.locate(session, context?.frameId);
-      Object.assign(event, clipWithTotal(event.text, limits.consoleChars));
+      Object.assign(event, clipWithTotal(event.text, withMargin(limits.consoleChars)));
       event.frame = frames.numberOf(context?.frameId);
       if (places) memory.add({ event, places });
       for (const sink of sinks) {

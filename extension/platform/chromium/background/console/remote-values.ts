@@ -2,9 +2,10 @@ import type { Protocol } from "devtools-protocol";
 import { limits } from "../../../../../api/contract/limits.ts";
 import { type Description, describeValue } from "../../../../page/describe-value.ts";
 import { asArgument, type ConsoleArgument } from "../../../../rules/console-text.ts";
+import { withMargin } from "../../../../rules/margin.ts";
 import type { Session } from "../debugger/session.ts";
 
-const describer = `function(){return(${describeValue})(this,${limits.consoleChars + 1},${limits.valueDepth})}`;
+const describer = `function(){return(${describeValue})(this,${withMargin(limits.consoleChars) + 1},${limits.valueDepth})}`;
 // The browser shortens longer strings in a preview.
 const previewChars = 100;
 

@@ -6,6 +6,7 @@ import { limits } from "../../../../../api/contract/limits.ts";
 import type { ExchangeSink, SeenResponse } from "../../../../background/captures/platform.ts";
 import type { PatchMarks } from "../../../../background/patches/patch-marks.ts";
 import { fromByteString, utf8Bytes } from "../../../../rules/bytes.ts";
+import { withMargin } from "../../../../rules/margin.ts";
 import type { Session } from "../debugger/session.ts";
 import { headerLines, requestBody } from "./request-details.ts";
 
@@ -56,7 +57,7 @@ export class RequestWatch {
   received(length: number, time: number, data: string | undefined): void {
     if (data) this.stream = this.stream?.then((soFar) => this.addToStream(soFar, data));
     this.size += length;
-    if (this.size <= limits.bodyBytes || this.declined || this.stream) return;
+    if (this.size <= withMargin(limits.bodyBytes) || this.declined || this.stream) return;
     this.end(() => this.readSoFar(time, `cut at ${limits.bodyBytes / 1e6} MB`));
   }
 
@@ -148,7 +149,7 @@ export class RequestWatch {
   private addToStream(soFar: string, base64: string): string {
     const bytes = atob(base64);
     this.sink.streamed(Date.now(), fromByteString(bytes));
-    return soFar.length > limits.bodyBytes ? soFar : soFar + bytes;
+    return soFar.length > withMargin(limits.bodyBytes) ? soFar : soFar + bytes;
   }
 
   private async readBody(time: number): Promise<void> {

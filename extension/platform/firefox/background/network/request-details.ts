@@ -3,6 +3,7 @@ import type { ResourceType } from "../../../../../api/contract/events.ts";
 import { limits } from "../../../../../api/contract/limits.ts";
 import type { SeenBody, SeenRequest, SeenResponse } from "../../../../background/captures/platform.ts";
 import { byteString } from "../../../../rules/bytes.ts";
+import { withMargin } from "../../../../rules/margin.ts";
 
 export type RequestDetails = WebRequest.OnBeforeRequestDetailsType & { frameAncestors?: { url: string }[] };
 
@@ -68,7 +69,7 @@ export function requestBody({ requestBody: body }: RequestDetails, contentType: 
   const parts = body.raw as { bytes?: ArrayBuffer; file?: string; originalSize?: number }[];
   return {
     bytes: parts
-      .map(({ bytes }) => (bytes ? byteString(new Uint8Array(bytes).subarray(0, limits.bodyBytes + 1)) : ""))
+      .map(({ bytes }) => (bytes ? byteString(new Uint8Array(bytes).subarray(0, withMargin(limits.bodyBytes))) : ""))
       .join(""),
     contentType,
     size: parts.reduce((sum, { bytes, originalSize }) => sum + (originalSize ?? bytes?.byteLength ?? 0), 0),

@@ -5,6 +5,7 @@ import type { ExchangeSink, SeenResponse } from "../../../../background/captures
 import type { PatchMarks } from "../../../../background/patches/patch-marks.ts";
 import { byteString } from "../../../../rules/bytes.ts";
 import { corsRefusal } from "../../../../rules/hidden-failures.ts";
+import { withMargin } from "../../../../rules/margin.ts";
 import { firefox } from "../api.ts";
 import { causeOf } from "./causes.ts";
 import { heardAll } from "./event-barrier.ts";
@@ -136,10 +137,11 @@ export class RequestWatch {
       this.chunks.push(new Uint8Array(data));
       this.size += data.byteLength;
       this.readEvents();
-      if (this.size <= limits.bodyBytes) return;
+      if (this.size <= withMargin(limits.bodyBytes)) return;
       // Its events go on being read, and only the copy of its body is cut.
       if (this.streamedChunks > 0) {
-        if (this.size - data.byteLength > limits.bodyBytes) this.streamedChunks -= this.chunks.splice(-1).length;
+        if (this.size - data.byteLength > withMargin(limits.bodyBytes))
+          this.streamedChunks -= this.chunks.splice(-1).length;
         return;
       }
       this.deliver(`cut at ${limits.bodyBytes / 1e6} MB`);
