@@ -141,6 +141,7 @@ export async function aim({ target, need, alone, patient }: ContentCalls["aim"][
     element = matches.elements[0] as Element;
   }
   const [label = ""] = await describe([element], call);
+  call.throwIfEnded();
   const ready = (point: Point): Aim => ({
     ready: {
       label,
