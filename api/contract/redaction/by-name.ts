@@ -1,10 +1,8 @@
-import { findByLabel } from "./by-label.ts";
-import { knownSecrets } from "./known-secrets.ts";
 import { eachName } from "./name-search.ts";
 import { stringEnd, stringTracker } from "./quotes.ts";
 import { kindOfName, type NameKind } from "./secret-names.ts";
 import { isSecretValue, looksRandom } from "./secret-values.ts";
-import { eachMatch, matchAt, merged, REDACTED, type Span, type Syntax, textBefore } from "./spans.ts";
+import { eachMatch, matchAt, type Span, type Syntax, textBefore } from "./spans.ts";
 
 const code =
   /^(?:(?:string|number|boolean|any|await|new|function|async|this|typeof)\b|[a-z_$][\w$.?]*\(|[a-z_$.?]+\d?[,;]$|[a-z_$.?]+(?: *[)}|?,] )|[[{(>=])/i;
@@ -168,13 +166,4 @@ function isSecretLeaf(kind: NameKind, key: string, value: string): boolean {
   if (kind === "code") return !/[a-z] [a-z]+ /i.test(value);
   if (kind === "password") return !/[\s\u0080-\uffff]|^(required|invalid|blank|too_\w+)$/.test(value);
   return kind === "token" && !key ? !/\s/.test(value) : looksRandom(value, 8);
-}
-
-export function redactNamed(text: string, names: ReadonlySet<string>): string {
-  const pattern = names.size > 0 && knownSecrets({ names }).namePattern;
-  if (!pattern) return text;
-  const spans: Span[] = [];
-  findByKnownName(text, "text", pattern, spans);
-  findByLabel(text, "text", names, spans);
-  return merged(spans).reduceRight((rest, { from, to }) => rest.slice(0, from) + REDACTED + rest.slice(to), text);
 }

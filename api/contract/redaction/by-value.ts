@@ -1,19 +1,15 @@
-import { hashedChars, type KnownSecrets, type Needle, rollHash } from "./known-secrets.ts";
+import type { KnownSecrets, Needle } from "./known-secrets.ts";
 import { type Span, type Syntax, textBefore } from "./spans.ts";
 
 /** This much of a long secret is enough, so one that was cut short is hidden too. It also bounds the cost of a miss. */
 const enoughChars = 32;
 
 /** Finds known secrets in one pass, however many there are. */
-export function findByValue(text: string, syntax: Syntax, { needles, hashes }: KnownSecrets, spans: Span[]): void {
+export function findByValue(text: string, syntax: Syntax, { needles, starts }: KnownSecrets, spans: Span[]): void {
   if (needles.size === 0) return;
-  let hash = 0;
-  for (let at = 0; at < text.length; at++) {
-    hash = rollHash(hash, text.charCodeAt(at));
-    if (hashes[hash] === 0) continue;
-    const from = at + 1 - hashedChars;
+  for (let from = starts.next(text, 0); from >= 0; from = starts.next(text, from + 1)) {
     let furthest = 0;
-    for (const needle of needles.get(hash) as Needle[]) {
+    for (const needle of needles.get(starts.keyAt(text, from)) ?? []) {
       let length = 0;
       while (length < needle.text.length && text.charCodeAt(from + length) === needle.text.charCodeAt(length)) length++;
       if (length < Math.min(needle.text.length, enoughChars)) continue;
@@ -21,7 +17,7 @@ export function findByValue(text: string, syntax: Syntax, { needles, hashes }: K
       const span = placed(text, syntax, needle, from, from + length);
       if (span) spans.push(span);
     }
-    if (furthest - enoughChars > at + hashedChars) at = furthest - enoughChars;
+    from = Math.max(from, furthest - enoughChars);
   }
 }
 

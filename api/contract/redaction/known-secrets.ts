@@ -1,5 +1,6 @@
 import { decodeLayer } from "./escapes.ts";
 import { isHarmless, looksRandom } from "./secret-values.ts";
+import { WordStarts } from "./word-starts.ts";
 
 /**
  * One spelling of a secret, and where it counts. The more ordinary a value, the more it must stand alone: as a `word`,
@@ -14,10 +15,9 @@ export interface KnownSecrets {
   readonly names: ReadonlySet<string>;
   /** Matches one of `names` as a parameter or as a key in JSON. */
   readonly namePattern: RegExp | undefined;
-  /** The needles, by the hash of their first three characters. */
+  /** The needles, by their key in `starts`. */
   readonly needles: ReadonlyMap<number, Needle[]>;
-  /** Has a 1 at each key of `needles`, and is much faster to ask. */
-  readonly hashes: Uint8Array;
+  readonly starts: WordStarts;
   /** Whether a needle holds an apostrophe or a backtick. */
   readonly hasQuotes: boolean;
 }
@@ -29,13 +29,6 @@ export interface PageSecrets {
   cookies?: Iterable<string>;
   /** What the secret fields are called. */
   names?: Iterable<string>;
-}
-
-export const hashedChars = 3;
-
-/** Adds a character to a hash, from which the fourth last drops out. */
-export function rollHash(hash: number, code: number): number {
-  return ((hash << 5) ^ code) & 0x7fff;
 }
 
 const ordinary = /^(password|secret|username|default|example|testing|welcome|[a-z]{2}[-_][a-z]{2})$/i;
@@ -55,17 +48,14 @@ export function knownSecrets({ values = [], cookies = [], names = [] }: PageSecr
   }
 
   const needles = new Map<number, Needle[]>();
-  const hashes = new Uint8Array(0x8000);
-  for (const needle of all.filter(({ text }) => text.length >= hashedChars)) {
-    let hash = 0;
-    for (let at = 0; at < hashedChars; at++) hash = rollHash(hash, needle.text.charCodeAt(at));
-    if (!hashes[hash]) needles.set(hash, []);
-    hashes[hash] = 1;
-    needles.get(hash)?.push(needle);
+  const starts = new WordStarts();
+  for (const needle of all.filter(({ text }) => text.length >= 3)) {
+    const key = starts.add(needle.text);
+    if (!needles.get(key)?.push(needle)) needles.set(key, [needle]);
   }
   const fieldNames = new Set([...names].filter(Boolean));
   const hasQuotes = all.some(({ text }) => /['`]/.test(text));
-  return { names: fieldNames, namePattern: patternOf(fieldNames), needles, hashes, hasQuotes };
+  return { names: fieldNames, namePattern: patternOf(fieldNames), needles, starts, hasQuotes };
 }
 
 function placeOf(value: string): Needle["place"] {
