@@ -181,7 +181,7 @@ export class Recorder implements TabSink {
   private admits(places: Places): boolean {
     const level = this.grants.levelAt(this.tabId, places, this.agent?.id);
     if (this.order.secrets ? level === "control" : level) return true;
-    this.gap(1, "left out, because it concerns a site that is out of reach");
+    this.gap(1, `left out, because it concerns a site that is ${level ? "granted only to read" : "out of reach"}`);
     return false;
   }
 
@@ -198,7 +198,7 @@ export class Recorder implements TabSink {
   }
 
   private review(): void {
-    if (this.grants.stopped.has(this.tabId)) return void this.stop("stopped_by_user");
+    if (this.grants.isStopped(this.tabId)) return void this.stop("stopped_by_user");
     const level = this.grants.levelAt(this.tabId, [this.url], this.agent?.id);
     if (this.order.secrets && level === "read") return void this.stop("level_lowered");
     const inReach = level !== undefined;

@@ -31,8 +31,8 @@ export function recordingSink() {
     request(seen) {
       const events = [];
       requests.push(events);
-      const emit = (event, data) => events.push({ ...event, text: data && atob(data) });
-      const outlet = { order: { bodies: "all" }, unsent: new Set(), secretNames: new Set(), emit };
+      const emit = (event, data) => events.push({ ...event, text: data });
+      const outlet = { order: { bodies: "all" }, unsent: new Set(), emit };
       return new Exchange(`r${requests.length}`, seen, outlet);
     },
   };
