@@ -12,6 +12,7 @@ export const limits = {
   listItems: 50,
   maxListItems: 100_000,
   valueDepth: 100,
+  redactionLayers: 8,
   documentWaitMs: 5_000,
   consoleLines: 1_000,
   heldConsoleLines: 100_000,

@@ -1,3 +1,4 @@
+import { limits } from "../limits.ts";
 import { findByLabel } from "./by-label.ts";
 import { findByKnownName, findByName } from "./by-name.ts";
 import { findByShape } from "./by-shape.ts";
@@ -11,8 +12,6 @@ import { merged, type Span, type Syntax } from "./spans.ts";
 // Pages choose the text, so every rule takes linear time: a pattern either has a bounded length or cannot fail after
 // a long run, and the search goes on behind that run. Rules name only ASCII, so a body can be searched as bytes.
 
-const maxLayers = 8;
-
 /** The secrets in a text, in order. Escaped stretches are decoded and searched again, so no rule knows of escapes. */
 export function findSecrets(text: string, syntax: Syntax, known: KnownSecrets | undefined, depth = 0): Span[] {
   const spans: Span[] = [];
@@ -25,7 +24,7 @@ export function findSecrets(text: string, syntax: Syntax, known: KnownSecrets | 
   const own = merged(spans);
   if (own.length > 0) keepSyntax(text, own);
 
-  if (depth < maxLayers) {
+  if (depth < limits.redactionLayers) {
     eachEscapedStretch(text, syntax === "script" && !known?.hasQuotes, (start, end) => {
       const decoded = decodeLayer(text.slice(start, end));
       if (!decoded) return;
