@@ -55,7 +55,7 @@ export interface AccessRequest {
 export interface PopupState {
   summary: string;
   overview: Overview;
-  /** When `overview` was fetched, if it is a kept copy. */
+  /** When `overview` came from the bridge. */
   keptAt: number | undefined;
   /** The tokens whose revocation the bridge has yet to hear of. */
   revoking: string[];

@@ -16,8 +16,8 @@ import { type Places, siteOf } from "../../rules/reach.ts";
 import type { Call } from "../lifetime/call.ts";
 import { Signal } from "../lifetime/signal.ts";
 import { Drivers } from "./drivers.ts";
-import { loadSettings, saveSettings } from "./settings.ts";
-import type { Settings } from "./settings-format.ts";
+import { type Settings, settingsFrom } from "./settings.ts";
+import { loadStored, store } from "./storage.ts";
 
 /** What lasts until the browser quits. It is in `storage.session`, which content scripts cannot reach. */
 interface Session {
@@ -52,7 +52,7 @@ export class Grants {
   static async load(): Promise<Grants> {
     const fresh: Session = { browserId: randomId(browserIdLength), shares: [], agentGrants: [], stopped: [] };
     const [settings, { grants = fresh }] = await Promise.all([
-      loadSettings(),
+      loadStored<Settings>("settings").then(settingsFrom),
       chrome.storage.session.get<{ grants?: Session }>("grants"),
     ]);
     await chrome.storage.session.set({ grants });
@@ -122,7 +122,7 @@ export class Grants {
   update(change: Partial<Settings>): Promise<void> {
     this.settings = { ...this.settings, ...change };
     this.announce();
-    return saveSettings(this.settings);
+    return store("settings", this.settings);
   }
 
   log(operation: string, { tabId, origin, level, agent }: Partial<AgentGrant> = {}): void {

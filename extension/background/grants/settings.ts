@@ -1,25 +1,49 @@
-import { type Settings, settingsFrom } from "./settings-format.ts";
+import type { Level, Reach } from "../../../api/contract/fields.ts";
+import { limits } from "../../../api/contract/limits.ts";
+import type { AllowedSite, Stop } from "../../rules/levels.ts";
 
-// IndexedDB, because content scripts can read and write `storage.local`.
-async function withStore<T>(mode: IDBTransactionMode, use: (store: IDBObjectStore) => IDBRequest<T>): Promise<T> {
-  const database = await new Promise<IDBDatabase>((resolve, reject) => {
-    const opening = indexedDB.open("pillion", 1);
-    opening.onupgradeneeded = () => opening.result.createObjectStore("settings");
-    opening.onsuccess = () => resolve(opening.result);
-    opening.onerror = () => reject(opening.error);
-  });
-  return new Promise<T>((resolve, reject) => {
-    const transaction = database.transaction("settings", mode, { durability: "strict" });
-    const request = use(transaction.objectStore("settings"));
-    transaction.oncomplete = () => resolve(request.result);
-    transaction.onabort = () => reject(transaction.error);
-  }).finally(() => database.close());
+/** What lasts across restarts of the browser. */
+export interface Settings {
+  format: 2;
+  port: number;
+  pairing: { id: string; key: string } | null;
+  on: boolean;
+  allTabs: Level | null;
+  allowed: AllowedSite[];
+  /** Hosts. */
+  blocked: string[];
+  stops: Stop[];
+  /** The launch secret that has already been used. */
+  launch: string | null;
 }
 
-export async function loadSettings(): Promise<Settings> {
-  return settingsFrom(await withStore("readonly", (store) => store.get("settings")));
+/** It had one level for everything, and its allowed sites were origins. */
+interface Format1 extends Omit<Settings, "format" | "allTabs" | "allowed" | "stops"> {
+  format: 1;
+  level: Level;
+  reach: Reach;
+  allowed: string[];
 }
 
-export async function saveSettings(settings: Settings): Promise<void> {
-  await withStore("readwrite", (store) => store.put(settings, "settings"));
+const defaults: Settings = {
+  format: 2,
+  port: limits.defaultPort,
+  pairing: null,
+  on: false,
+  allTabs: null,
+  allowed: [],
+  blocked: [],
+  stops: [],
+  launch: null,
+};
+
+export function settingsFrom(stored: Settings | Format1 | undefined): Settings {
+  if (stored?.format !== 1) return { ...defaults, ...stored };
+  const { format: _, level, reach, allowed, ...rest } = stored;
+  return {
+    ...defaults,
+    ...rest,
+    allTabs: reach === "all" ? level : null,
+    allowed: allowed.map((origin) => ({ origin, level })),
+  };
 }

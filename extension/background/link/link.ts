@@ -1,9 +1,10 @@
 import { limits, waits } from "../../../api/contract/limits.ts";
-import type { FromBridge, FromBrowser, Overview, Ready, Welcome } from "../../../api/contract/link/messages.ts";
+import type { FromBridge, FromBrowser, Ready, Welcome } from "../../../api/contract/link/messages.ts";
 import { split } from "../../../api/contract/link/parts.ts";
 import type { FromWallet } from "../../../api/contract/link/wallet.ts";
 import type { Grants } from "../grants/grants.ts";
 import { Signal } from "../lifetime/signal.ts";
+import { Backlog } from "./backlog.ts";
 import { type Connection, type Credential, connect, type Problem } from "./handshake.ts";
 import type { Channel } from "./socket.ts";
 
@@ -24,8 +25,7 @@ export class Link implements Uplink {
   /** Whether the bridge has other browsers too. */
   readonly othersConnected = new Signal<[others: boolean]>();
   readonly cancelled = new Signal<[id: number]>();
-  /** The bridge's tokens and activity, which it sends while a popup is open. */
-  overview: Overview = { tokens: [], activity: [] };
+  readonly kept: Backlog;
   readonly welcomed = new Signal<[welcome: Welcome]>();
   readonly wallet = new Signal<[message: FromWallet]>();
   readonly dropped = new Signal();
@@ -45,7 +45,18 @@ export class Link implements Uplink {
     private readonly grants: Grants,
     private readonly introduce: () => Introduction,
   ) {
+    this.kept = new Backlog(grants, () => introduce().name);
+    this.kept.changed.on(() => this.changed.emit());
     this.goodTokens.on((ids) => void grants.keepTokens(ids));
+    grants.logged.on((change) => {
+      if (this.connected) this.send({ type: "grant", change });
+      else if (grants.settings.pairing) void this.kept.addChange(change).then(() => this.kept.deliver());
+    });
+    let { blocked } = grants.settings;
+    grants.changed.on(() => {
+      if (blocked !== grants.settings.blocked) this.send({ type: "blocked", sites: grants.settings.blocked });
+      ({ blocked } = grants.settings);
+    });
   }
 
   get connected(): boolean {
@@ -61,12 +72,21 @@ export class Link implements Uplink {
   }
 
   /** Drops any connection, and dials again if the switch is on. */
-  restart(farewell?: "switched_off" | "unpaired"): void {
-    if (farewell) this.send({ type: "bye", reason: farewell });
+  restart(farewell?: "switched_off"): void {
+    if (farewell && this.connected) this.send({ type: "bye", reason: farewell });
+    else if (farewell) this.grants.log("switch_off");
     this.hangUp();
     this.problem = undefined;
     this.changed.emit();
     void this.dial();
+    void this.kept.deliver();
+  }
+
+  /** The revocation is kept until the bridge shows that the token has gone, since a link can die unnoticed. */
+  async revoke(id: string): Promise<void> {
+    await this.kept.edit(({ revoke }) => ({ revoke: [...new Set([...revoke, id])] }));
+    this.send({ type: "revoke_token", id });
+    void this.kept.deliver();
   }
 
   /** Gives the problem, or nothing once paired. A failed attempt leaves an earlier pairing as it was. */
@@ -83,15 +103,19 @@ export class Link implements Uplink {
   }
 
   async unpair(): Promise<void> {
+    const { port, pairing } = this.grants.settings;
+    const untold = pairing && !this.connected ? { port, pairing } : undefined;
     this.send({ type: "bye", reason: "unpaired" });
     this.hangUp();
-    await this.grants.unpair();
+    await Promise.all([this.grants.unpair(), this.kept.unpair(untold)]);
+    void this.kept.deliver();
   }
 
   private async dial(): Promise<void> {
     const { on, pairing, port } = this.grants.settings;
     if (!on || !pairing) return;
     const attempt = this.attempt;
+    await this.kept.loaded;
     const connection = await connect(
       port,
       { kind: "pairing", secret: pairing.key, pairing: pairing.id },
@@ -111,7 +135,6 @@ export class Link implements Uplink {
     this.token = welcome.token;
     this.problem = undefined;
     this.grants.setBridgeHosts(welcome.hosts);
-    void this.grants.keepTokens(welcome.tokens, welcome.session);
     let heard = true;
     const heartbeat = setInterval(() => {
       if (!heard) return channel.close();
@@ -127,10 +150,8 @@ export class Link implements Uplink {
       else if (message.type === "tokens") this.goodTokens.emit(message.ids);
       else if (message.type === "goodbye") this.goodbye.emit();
       else if (message.type === "cancel") this.cancelled.emit(message.id);
-      else if (message.type === "overview") {
-        this.overview = message;
-        this.changed.emit();
-      } else if (message.type === "company") this.othersConnected.emit(message.others);
+      else if (message.type === "overview") void this.kept.keepOverview(message);
+      else if (message.type === "company") this.othersConnected.emit(message.others);
       else if (message.type === "revoked") void this.unpair();
     };
     void channel.closed.then(() => {
@@ -140,7 +161,11 @@ export class Link implements Uplink {
       this.timer = setTimeout(() => this.dial(), waits.redialMs / 4);
     });
     const { name: _, ...ready } = this.introduce();
-    this.send({ type: "ready", ...ready });
+    const { revoke, changes } = this.kept.now;
+    this.send({ type: "ready", ...ready, revoke, blocked: this.grants.settings.blocked });
+    for (const change of changes) this.send({ type: "grant", change });
+    if (changes.length > 0) void this.kept.edit((kept) => ({ changes: kept.changes.slice(changes.length) }));
+    void this.grants.keepTokens(welcome.tokens, welcome.session);
     this.welcomed.emit(welcome);
     this.changed.emit();
   }
@@ -152,7 +177,6 @@ export class Link implements Uplink {
     if (!channel) return;
     this.channel = undefined;
     this.token = undefined;
-    this.overview = { tokens: [], activity: [] };
     channel.close();
     this.dropped.emit();
     this.changed.emit();

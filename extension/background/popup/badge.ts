@@ -3,7 +3,7 @@ import type { AccessRequest } from "../../popup/protocol.ts";
 import type { Recorders } from "../captures/recorders.ts";
 import type { AccessRequests } from "../grants/access-requests.ts";
 import type { Grants } from "../grants/grants.ts";
-import type { Settings } from "../grants/settings-format.ts";
+import type { Settings } from "../grants/settings.ts";
 import type { Link } from "../link/link.ts";
 import type { WalletPages } from "../wallet/pages.ts";
 import type { Badge, PopupPlatform } from "./platform.ts";

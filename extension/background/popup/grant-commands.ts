@@ -1,6 +1,7 @@
 import { PillionError } from "../../../api/contract/errors.ts";
-import { hostOf, parseSite } from "../../../api/contract/sites.ts";
+import { parseSite } from "../../../api/contract/sites.ts";
 import type { GrantCommand } from "../../popup/protocol.ts";
+import { blockedHost } from "../../rules/blocked-host.ts";
 import { isBlocked, isBridge } from "../../rules/reach.ts";
 import type { Grants } from "../grants/grants.ts";
 import { type PopupParts, shareableOrigin } from "./popup-state.ts";
@@ -88,7 +89,7 @@ export async function changeGrants(command: GrantCommand, parts: PopupParts): Pr
       await grants.update({ allowed: allowed.filter(({ origin }) => origin !== command.site) });
       return sayIfOutweighed();
     case "block": {
-      const host = hostOf(parseSite(command.site));
+      const host = blockedHost(command.site);
       grants.log("block_site", { origin: host });
       return grants.update({ blocked: [...new Set([...blocked, host])] });
     }

@@ -32,6 +32,7 @@ export class PopupHost {
     const refresh = (): void => push();
     const { grants, link, recorders, accessRequests, patches, wallet, refusals } = this.parts;
     this.popups++;
+    void link.kept.deliver(true);
     this.tellBridge();
     const release = releaseAll(
       ...[grants, link, recorders, accessRequests, patches, wallet, refusals].map(({ changed }) => changed.on(refresh)),
@@ -67,6 +68,7 @@ export class PopupHost {
     this.parts.link.restart(on ? undefined : "switched_off");
     // Nothing follows the tabs while the switch is off, so a grant that ends when its tab moves cannot be kept.
     await Promise.all([saved, !on && grants.takeBack(() => true)]);
+    if (!on && this.popups > 0) void this.parts.link.kept.deliver(true);
   }
 
   private tellBridge(): void {
@@ -109,7 +111,7 @@ export class PopupHost {
       case "sign":
         return this.parts.wallet.decide(command.id, command.approve);
       case "revoke":
-        return this.parts.link.send({ type: "revoke_token", id: command.id });
+        return this.parts.link.revoke(command.id);
       case "unpatch":
         return void (await this.parts.patches.remove(({ id }) => command.ids.includes(id)));
       case "dismiss":

@@ -34,6 +34,7 @@ export async function popupState(parts: PopupParts, asking: boolean): Promise<Po
   const { rules } = grants;
   const { pairing, port, on, allTabs, allowed, blocked, stops } = grants.settings;
   const { connected, problem, token } = link;
+  const kept = link.kept.now;
   const find = (tabId: number | undefined): Tab | undefined => all.find(({ id }) => id === tabId);
   const titleOf = (tabId: number | undefined): string => find(tabId)?.title || find(tabId)?.url || "";
   const show = (tab: Tab): ShownTab => ({
@@ -65,9 +66,9 @@ export async function popupState(parts: PopupParts, asking: boolean): Promise<Po
     patches: patches.popupRows(titleOf),
     pagesWithCode: [],
     walletRequests: wallet.popupRows(),
-    overview: link.overview,
-    keptAt: undefined,
-    revoking: [],
-    unpairing: false,
+    overview: kept.overview ?? { tokens: [], activity: [] },
+    keptAt: kept.overview?.at,
+    revoking: kept.revoke,
+    unpairing: kept.unpaired.length > 0,
   };
 }

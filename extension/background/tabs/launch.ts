@@ -1,6 +1,7 @@
 import type { Level } from "../../../api/contract/fields.ts";
 import type { LaunchConfig } from "../../../api/contract/launch-config.ts";
 import { limits } from "../../../api/contract/limits.ts";
+import { blockedHost } from "../../rules/blocked-host.ts";
 import { siteOf } from "../../rules/reach.ts";
 import type { Grants } from "../grants/grants.ts";
 import { Call } from "../lifetime/call.ts";
@@ -16,7 +17,7 @@ export async function pairFromLaunch(grants: Grants, link: Link): Promise<boolea
   // Sites that the user blocked in a kept profile stay blocked.
   await grants.update({
     allTabs: reach === "all" ? level : null,
-    blocked: [...new Set([...grants.settings.blocked, ...blocked])],
+    blocked: [...new Set([...grants.settings.blocked, ...blocked.map(blockedHost)])],
     launch: secret,
   });
   await openFirstPage(url, level, grants);

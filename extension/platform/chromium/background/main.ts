@@ -21,11 +21,13 @@ start(({ grants, dialogs, link }) => {
   const marks = new PatchMarks();
   let waking: boolean | undefined;
   const keepWaking = (): void => {
-    if (waking === grants.settings.on) return;
-    waking = grants.settings.on;
+    const wanted = grants.settings.on || link.kept.isUrgent;
+    if (waking === wanted) return;
+    waking = wanted;
     void (waking ? chrome.alarms.create("wake", { periodInMinutes: 0.5 }) : chrome.alarms.clear("wake"));
   };
   grants.changed.on(keepWaking);
+  link.kept.changed.on(keepWaking);
   keepWaking();
 
   return {
