@@ -6443,7 +6443,7 @@ paths:
       tags:
         - Agents
       summary: Ask the user for a tab, a site or control
-      description: The user answers in the popup. A no is the error `denied`. Needs level `read`.
+      description: "A yes is for this token only: `tab` to read the tab that the user picks, `site` to open and control it, `control` for one tab. A no is `denied`. Needs level `read`."
       requestBody:
         required: true
         content:
@@ -6465,6 +6465,11 @@ paths:
                   minLength: 1
                   maxLength: 2000
                   description: "For `site`: such as example.com."
+                tab:
+                  type: string
+                  minLength: 1
+                  maxLength: 64
+                  description: "For `control`: a tab id. The default is the only tab, or the one in front."
                 reason:
                   type: string
                   minLength: 1
@@ -6527,7 +6532,7 @@ paths:
                       - level
                       - pinned
                       - sleeping
-                    description: The tab that the user shared.
+                    description: The tab that was granted.
                 required:
                   - granted
         4XX:

@@ -1,6 +1,6 @@
 import { PillionError } from "../contract/errors.ts";
 import { type Level, type Reach, webUrl } from "../contract/fields.ts";
-import { hostOf, parseSite } from "../contract/sites.ts";
+import { parseSite } from "../contract/sites.ts";
 import type { BrowserName } from "../launch/browser-kind.ts";
 
 export interface ServeFlags {
@@ -57,6 +57,7 @@ export function checkFlags(flags: ServeFlags): { allowHosts: string[]; allowOrig
   return {
     allowHosts: (flags.allowHost ?? []).map((host) => parseSite(host).hostname),
     allowOrigins: (flags.allowOrigin ?? []).map((origin) => parseSite(origin).origin),
-    blocked: (flags.blockSite ?? []).map((site) => hostOf(parseSite(site))),
+    // Checked here but passed on as typed, since the extension decides how much of a domain a URL blocks.
+    blocked: (flags.blockSite ?? []).filter((site) => parseSite(site)),
   };
 }

@@ -45,6 +45,7 @@ export function start(makePlatform: MakePlatform): void {
   });
 }
 
+/** Parts hear of a dropped link in the order that they are built here, and nothing depends on that order. */
 async function assemble(makePlatform: MakePlatform) {
   const grants = await Grants.load();
   const agentCode = await AgentCode.load(grants);

@@ -67,12 +67,10 @@ function renderOverview(state: PopupState, send: Send): void {
   );
   setRows(
     "activity",
-    activity.map(({ time, agent, operation, site, outcome, count, ...more }) => ({
+    activity.map(({ time, agent, operation, site, outcome, count, detail }) => ({
       key: String(time),
       name: `${agent}: ${spaced(operation)}${count > 1 ? ` ×${count}` : ""}`,
-      detail: [clock(time), "detail" in more && more.detail, site, outcome !== "ok" && spaced(outcome)]
-        .filter(Boolean)
-        .join(" · "),
+      detail: [clock(time), detail, site, outcome !== "ok" && spaced(outcome)].filter(Boolean).join(" · "),
     })),
   );
 }

@@ -1,5 +1,7 @@
 import { PillionError } from "../../api/contract/errors.ts";
-import { hostOf, isLoopback, parseUrl } from "../../api/contract/sites.ts";
+import { hostOf, isBlocked, isLoopback, siteOf } from "../../api/contract/sites.ts";
+
+export { isBlocked, siteOf };
 
 /** What no grant can open. */
 export interface Forbidden {
@@ -10,25 +12,12 @@ export interface Forbidden {
 /** The URLs from a tab's top document down to a frame or request in it. */
 export type Places = readonly string[];
 
-/** The web address behind a URL, looking through the browser's own wrappers. */
-export function siteOf(url: string): URL | undefined {
-  const parsed = parseUrl(url.replace(/^(view-source:|blob:|filesystem:)+/, ""));
-  if (parsed?.protocol === "about:")
-    return parseUrl(parsed.searchParams.get("url") ?? parsed.searchParams.get("u") ?? "");
-  return parsed && /^(http|ws)s?:$/.test(parsed.protocol) ? parsed : undefined;
-}
-
 export function isBridge(url: string, { port, hosts }: Forbidden["bridge"]): boolean {
   const site = siteOf(url);
   if (!site) return false;
   const host = hostOf(site);
   const thisMachine = isLoopback(host) || /\.localhost$|^0\.0\.0\.0$|^\[::(ffff:7f.*)?\]$/.test(host);
   return hosts.includes(host) || (thisMachine && Number(site.port || 80) === port);
-}
-
-export function isBlocked(url: string, blocked: readonly string[]): boolean {
-  const site = blocked.length > 0 && siteOf(url);
-  return !!site && blocked.some((host) => `.${hostOf(site)}`.endsWith(`.${host}`));
 }
 
 export function askHint(want: "tab" | "site" | "control"): string {
@@ -54,13 +43,4 @@ export function forbiddenRefusal(places: Places, rules: Forbidden): PillionError
 /** Pages that extensions may enter, other than local files, which pillion leaves alone. */
 export function isWebPage(url: string): boolean {
   return /^(blob:)?https?:|^about:(blank|srcdoc)/.test(url);
-}
-
-/** Why a request that belongs to no tab may not go to these places. */
-export function placeRefusal(
-  places: Places,
-  rules: Forbidden & { allTabs: unknown } & Record<"allowed" | "shares", readonly { origin?: string | undefined }[]>,
-): PillionError | undefined {
-  const isNamed = [...rules.allowed, ...rules.shares].some(({ origin }) => origin === siteOf(places[0] ?? "")?.origin);
-  return forbiddenRefusal(places, rules) ?? (rules.allTabs || isNamed ? undefined : notShared());
 }

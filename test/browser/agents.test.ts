@@ -53,14 +53,14 @@ inBrowser("keeping the user in charge", () => {
     expect((await codex.call("list_tabs")).hint).toContain("request_access");
     await user.visit(`${site.url}/?asked`);
     const asked = codex.call("request_access", { want: "tab", reason: hostile });
-    await user.sees(`Codex\nasks for a tab. This one is on ${site.url}.\n${hostile}`, "#questions");
+    await user.sees(`Codex\nasks to read a tab. This one is on ${site.url}.\n${hostile}`, "#questions");
     expect(await user.inPopup(() => (api.action ?? api.browserAction).getTitle({}))).toBe(
       "pillion: Codex asks for a tab",
     );
     await user.press("#questions button:last-child");
     expect(await asked).toMatchObject({ granted: true, tab: { url: `${site.url}/?asked` } });
 
-    expect((await codex.refusal("open_tab", { url: site.other })).hint).toContain('want: "control"');
+    expect((await codex.refusal("eval", { tab: "active", code: "1" })).hint).toContain('want: "control"');
     const control = codex.call("request_access", { want: "control", reason: "To click" });
     await user.sees("act as you", "#questions");
     await user.press("#questions button:last-child");
@@ -110,10 +110,7 @@ inBrowser("keeping the user in charge", () => {
   test("the label shows to the user alone, takes no agent's click, comes back, and its Stop stops", async () => {
     await user.choose("level", "control");
     const url = `${site.url}/?label`;
-    await user.visit(url);
-    await user.sees("out of reach", "#front-site");
-    await user.press("#share");
-    await user.sees("in reach", "#front-site");
+    await user.share(url);
     const { tab, does, reads, snapshot, refuses } = driveTab(
       codex,
       (await codex.call("get_tab", { tab: "active" })).id,

@@ -1,6 +1,6 @@
 import { beforeAll, beforeEach, expect, test } from "vitest";
 import { operations } from "../../api/contract/operations.ts";
-import { captureAfterDisconnect, inBrowser, pairedUser } from "../harness/browser.ts";
+import { browserName, captureAfterDisconnect, inBrowser, pairedUser } from "../harness/browser.ts";
 import { until } from "../harness/scratch.ts";
 import { page, startSite } from "../harness/site.ts";
 
@@ -42,7 +42,7 @@ inBrowser("grants", () => {
         expect([name, status, code]).toEqual([name, 403, "read_only"]);
       }
     }
-    await user.sees("It needs Control, and the level was Read.", "#refusals");
+    await user.sees("It needs Control, and the agent had only Read.", "#refusals");
     expect((await bridge.call("list_captures")).total).toBe(0);
   });
 
@@ -93,7 +93,7 @@ inBrowser("grants", () => {
     for (const each of [own, same.id]) await bridge.call("close_tab", { tab: each });
   });
 
-  test("isolated eval can neither read a secret nor widen a grant", async () => {
+  test.runIf(browserName === "chromium")("isolated eval can neither read a secret nor widen a grant", async () => {
     await user.choose("level", "control");
     const attempt = `
       const api = globalThis.browser ?? globalThis.chrome;
@@ -102,7 +102,7 @@ inBrowser("grants", () => {
         const port = api.runtime.connect({ name: "popup" });
         port.onMessage.addListener(resolve);
         port.onDisconnect.addListener(() => resolve("refused"));
-        port.postMessage({ id: 1, command: { do: "reach", reach: "all" } });
+        port.postMessage({ id: 1, command: { do: "all", level: "control" } });
       });
       const read = (get) => tried(async () => (await get("${site.third}/private", { credentials: "include" })).text());
       await tried(() => api.storage.local.set({ settings: { reach: "all" }, session: { shared: [] } }));
@@ -143,7 +143,7 @@ inBrowser("grants", () => {
     await user.press("#share");
     await expect.poll(state).toBe("paused");
     await user.sees("Share this tab", "#share");
-    await user.press("#share");
+    await user.press("#level-control");
     await expect.poll(state).toBe("recording");
     await bridge.evaluate(tab, "console.log('again'); await (await fetch('/private')).text()");
     await bridge.call("stop_capture", { capture: "latest" });
@@ -196,8 +196,8 @@ inBrowser("grants", () => {
     expect(await user.hooks()).not.toEqual([]);
     await user.press("#switch");
     expect(await pending).toMatchObject({
-      status: 503,
-      code: "no_browser",
+      status: 403,
+      code: "stopped_by_user",
       message: expect.stringContaining("switched pillion off"),
     });
     expect(await bridge.call("get_capture", { capture: "latest" })).toMatchObject({

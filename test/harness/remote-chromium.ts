@@ -53,6 +53,20 @@ export const remoteChromium = {
     return {
       send,
       evaluate: (expression) => evaluateIn(session, expression),
+      async click(x, y, times) {
+        for (let clickCount = 1; clickCount <= times; clickCount++)
+          for (const type of ["mousePressed", "mouseReleased"])
+            await send("Input.dispatchMouseEvent", { type, x, y, button: "left", clickCount }, session);
+      },
+      async key(key) {
+        const pressed = { key, windowsVirtualKeyCode: { Enter: 13, Tab: 9, ArrowRight: 39 }[key] };
+        await send(
+          "Input.dispatchKeyEvent",
+          { type: "keyDown", ...pressed, text: key === "Enter" ? "\r" : "" },
+          session,
+        );
+        await send("Input.dispatchKeyEvent", { type: "keyUp", ...pressed }, session);
+      },
       async clickIn(pageUrl, x, y) {
         const page = await enter(await targetAt(pageUrl));
         for (const type of ["mousePressed", "mouseReleased"])

@@ -37,6 +37,18 @@ export const remoteFirefox = {
       evaluateIn,
       screenshot: async () =>
         Buffer.from((await send("browsingContext.captureScreenshot", { context, origin: "document" })).data, "base64"),
+      async click(x, y, times) {
+        const press = ["pointerDown", "pointerUp"].map((type) => ({ type, button: 0 }));
+        const actions = [{ type: "pointerMove", x, y }, ...Array(times).fill(press).flat()];
+        await send("input.performActions", { context, actions: [{ type: "pointer", id: "user", actions }] });
+        // Otherwise the next click at the same point would count as part of this one.
+        await send("input.releaseActions", { context });
+      },
+      async key(key) {
+        const value = { Enter: "\uE006", Tab: "\uE004", ArrowRight: "\uE014" }[key];
+        const actions = ["keyDown", "keyUp"].map((type) => ({ type, value }));
+        await send("input.performActions", { context, actions: [{ type: "key", id: "keys", actions }] });
+      },
       async clickIn(pageUrl, x, y) {
         const actions = [
           { type: "pointerMove", x, y },

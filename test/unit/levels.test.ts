@@ -115,7 +115,7 @@ test("the summary is true for every combination of switch, link, shares, sites, 
     };
     const tabs = [url, mail, docs, news].map((at, index) => ({ id: index + 1, url: at }));
     const summary = summaryOf({ on, connected, rules: now, tabs });
-    const may = (agent, tab, at, needs) => on && !refusal(tab, [at], needs, now, agent);
+    const may = (agent, tab, at, needs) => on && [needs, "control"].includes(levelAt(tab, [at], now, agent));
     const count = (agent, needs) => tabs.filter((tab) => may(agent, tab.id, tab.url, needs)).length;
     const sites = [shop, mail, docs, news].filter((origin) => may("bob", null, origin, "control"));
     const truth = {

@@ -32,7 +32,9 @@ const tokens = { group: "Agents", path: "/v1/tokens", access: "session", runs: "
 export const agentOperations = {
   request_access: {
     summary: "Ask the user for a tab, a site or control",
-    description: "The user answers in the popup. A no is the error `denied`.",
+    description:
+      "A yes is for this token only: `tab` to read the tab that the user picks, `site` to open and control it, " +
+      "`control` for one tab. A no is `denied`.",
     group: "Agents",
     method: "POST",
     path: "/v1/access-requests",
@@ -42,17 +44,24 @@ export const agentOperations = {
       .strictObject({
         want: z.enum(["tab", "site", "control"]),
         site: z.string().min(1).max(2_000).optional().describe("For `site`: such as example.com."),
+        tab: z
+          .string()
+          .min(1)
+          .max(64)
+          .optional()
+          .describe("For `control`: a tab id. The default is the only tab, or the one in front."),
         reason: z.string().trim().min(1).max(300).describe("Shown to the user."),
         browser: z.string().max(64).optional().describe("A browser's id or name. The default is the one focused last."),
         timeoutMs,
       })
       .superRefine(
         refusing(
-          ({ want, site }) =>
-            (want === "site") !== (site !== undefined) && '"site" goes with `want: "site"`, and only with that.',
+          ({ want, site, tab }) =>
+            ((want === "site") !== (site !== undefined) && '"site" goes with `want: "site"`, and only with that.') ||
+            (want !== "control" && tab !== undefined && '"tab" goes only with `want: "control"`.'),
         ),
       ),
-    output: z.object({ granted: z.boolean(), tab: tabInfo.optional().describe("The tab that the user shared.") }),
+    output: z.object({ granted: z.boolean(), tab: tabInfo.optional().describe("The tab that was granted.") }),
     example: { want: "tab", reason: "To see why the basket is empty." },
     command: "ask <want> <reason>",
     controlScopeWith: { want: "control" },

@@ -27,7 +27,7 @@ export class AgentCode {
   ) {
     grants.changed.on(() => {
       for (const [tabId, { ended }] of used)
-        if (!ended && !(grants.settings.on && grants.covers(tabId))) this.endAllIn(tabId);
+        if (!ended && !(grants.settings.on && grants.mayControl(tabId))) this.endAllIn(tabId);
     });
   }
 

@@ -26,7 +26,7 @@ export class Call {
 
   constructor(
     private readonly timeoutMs: number,
-    readonly agent: Agent & { scope?: string } = { id: "", name: "" },
+    readonly agent: Agent = { id: "", name: "" },
   ) {
     this.deadline = Date.now() + timeoutMs;
     this.timer = setTimeout(() => this.abort(this.timeout()), timeoutMs);

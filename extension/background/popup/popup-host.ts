@@ -30,12 +30,14 @@ export class PopupHost {
       });
     };
     const refresh = (): void => push();
-    const { grants, link, recorders, accessRequests, patches, wallet, refusals } = this.parts;
+    const { grants, link, recorders, accessRequests, patches, wallet, refusals, agentCode } = this.parts;
     this.popups++;
     void link.kept.deliver(true);
     this.tellBridge();
     const release = releaseAll(
-      ...[grants, link, recorders, accessRequests, patches, wallet, refusals].map(({ changed }) => changed.on(refresh)),
+      ...[grants, link, recorders, accessRequests, patches, wallet, refusals, agentCode].map(({ changed }) =>
+        changed.on(refresh),
+      ),
       listen(chrome.tabs.onUpdated, refresh),
       listen(chrome.tabs.onActivated, refresh),
       listen(chrome.tabs.onRemoved, refresh),
@@ -107,7 +109,7 @@ export class PopupHost {
       case "stop":
         return recorders.find(command.capture)?.stop("stopped_by_user");
       case "reload":
-        return chrome.tabs.reload(command.tab);
+        return this.parts.agentCode.reload(command.tab);
       case "sign":
         return this.parts.wallet.decide(command.id, command.approve);
       case "revoke":

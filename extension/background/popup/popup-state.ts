@@ -1,6 +1,7 @@
 import type { PopupState, ShownTab } from "../../popup/protocol.ts";
 import { isBlocked, isBridge, isWebPage, siteOf } from "../../rules/reach.ts";
 import type { Recorders } from "../captures/recorders.ts";
+import type { AgentCode } from "../documents/agent-code.ts";
 import type { AccessRequests } from "../grants/access-requests.ts";
 import type { Grants } from "../grants/grants.ts";
 import { explain } from "../link/explain.ts";
@@ -19,6 +20,7 @@ export interface PopupParts {
   patches: Patches;
   accessRequests: AccessRequests;
   wallet: WalletPages;
+  agentCode: AgentCode;
   refusals: Refusals;
 }
 
@@ -64,7 +66,7 @@ export async function popupState(parts: PopupParts, asking: boolean): Promise<Po
     refusals: refusals.popupRows(),
     questions: accessRequests.popupRows().map((question) => ({ ...question, title: titleOf(question.tabId) })),
     patches: patches.popupRows(titleOf),
-    pagesWithCode: [],
+    pagesWithCode: parts.agentCode.popupRows(titleOf),
     walletRequests: wallet.popupRows(),
     overview: kept.overview ?? { tokens: [], activity: [] },
     keptAt: kept.overview?.at,
