@@ -45,7 +45,7 @@ export class Grants {
   private currentRules: GrantRules | undefined;
 
   private constructor(
-    public settings: Readonly<Settings & { level?: Level }>,
+    public settings: Readonly<Settings>,
     private session: Session,
   ) {}
 
@@ -92,10 +92,6 @@ export class Grants {
   /** Whether the tab may be controlled on some site or, with no tab, whether anything may. */
   mayControl(tabId: number | null, agentId?: string): boolean {
     return highestLevel(tabId, this.rules, agentId) === "control";
-  }
-
-  get stopped(): Set<number> {
-    return new Set(this.rules.stoppedTabs);
   }
 
   isStopped(tabId: number): boolean {
@@ -266,7 +262,6 @@ export class Grants {
 
   private announce(byTab?: number): void {
     this.currentRules = undefined;
-    this.settings = { ...this.settings, level: this.mayControl(null) ? "control" : "read" };
     this.changed.emit(byTab);
   }
 }
