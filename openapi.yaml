@@ -1143,6 +1143,7 @@ paths:
                               enum:
                                 - blocked_by_extension
                                 - blocked_by_browser
+                                - blocked_by_user
                                 - csp
                                 - cors
                                 - mixed_content
@@ -1771,6 +1772,9 @@ paths:
                         - id
                         - method
                     description: Signing requests that now wait for an answer.
+                  blockedRequests:
+                    type: integer
+                    description: Requests to sites that the user has blocked. They were cancelled.
                   errors:
                     type: array
                     items:
@@ -1975,6 +1979,9 @@ paths:
                         - id
                         - method
                     description: Signing requests that now wait for an answer.
+                  blockedRequests:
+                    type: integer
+                    description: Requests to sites that the user has blocked. They were cancelled.
                   errors:
                     type: array
                     items:
@@ -2148,6 +2155,9 @@ paths:
                         - id
                         - method
                     description: Signing requests that now wait for an answer.
+                  blockedRequests:
+                    type: integer
+                    description: Requests to sites that the user has blocked. They were cancelled.
                   errors:
                     type: array
                     items:
@@ -2347,6 +2357,9 @@ paths:
                         - id
                         - method
                     description: Signing requests that now wait for an answer.
+                  blockedRequests:
+                    type: integer
+                    description: Requests to sites that the user has blocked. They were cancelled.
                   errors:
                     type: array
                     items:
@@ -2530,6 +2543,9 @@ paths:
                         - id
                         - method
                     description: Signing requests that now wait for an answer.
+                  blockedRequests:
+                    type: integer
+                    description: Requests to sites that the user has blocked. They were cancelled.
                   errors:
                     type: array
                     items:
@@ -2730,6 +2746,9 @@ paths:
                         - id
                         - method
                     description: Signing requests that now wait for an answer.
+                  blockedRequests:
+                    type: integer
+                    description: Requests to sites that the user has blocked. They were cancelled.
                   errors:
                     type: array
                     items:
@@ -2914,6 +2933,9 @@ paths:
                         - id
                         - method
                     description: Signing requests that now wait for an answer.
+                  blockedRequests:
+                    type: integer
+                    description: Requests to sites that the user has blocked. They were cancelled.
                   errors:
                     type: array
                     items:
@@ -3099,6 +3121,9 @@ paths:
                         - id
                         - method
                     description: Signing requests that now wait for an answer.
+                  blockedRequests:
+                    type: integer
+                    description: Requests to sites that the user has blocked. They were cancelled.
                   errors:
                     type: array
                     items:
@@ -3299,6 +3324,9 @@ paths:
                         - id
                         - method
                     description: Signing requests that now wait for an answer.
+                  blockedRequests:
+                    type: integer
+                    description: Requests to sites that the user has blocked. They were cancelled.
                   errors:
                     type: array
                     items:
@@ -3441,6 +3469,9 @@ paths:
                         - id
                         - method
                     description: Signing requests that now wait for an answer.
+                  blockedRequests:
+                    type: integer
+                    description: Requests to sites that the user has blocked. They were cancelled.
                   errors:
                     type: array
                     items:
@@ -3622,6 +3653,9 @@ paths:
                         - id
                         - method
                     description: Signing requests that now wait for an answer.
+                  blockedRequests:
+                    type: integer
+                    description: Requests to sites that the user has blocked. They were cancelled.
                   errors:
                     type: array
                     items:
@@ -3802,6 +3836,7 @@ paths:
                           enum:
                             - blocked_by_extension
                             - blocked_by_browser
+                            - blocked_by_user
                             - csp
                             - cors
                             - mixed_content
@@ -3926,6 +3961,7 @@ paths:
                           enum:
                             - blocked_by_extension
                             - blocked_by_browser
+                            - blocked_by_user
                             - csp
                             - cors
                             - mixed_content
@@ -4933,6 +4969,7 @@ paths:
                               enum:
                                 - blocked_by_extension
                                 - blocked_by_browser
+                                - blocked_by_user
                                 - csp
                                 - cors
                                 - mixed_content
@@ -5053,6 +5090,7 @@ paths:
                               enum:
                                 - blocked_by_extension
                                 - blocked_by_browser
+                                - blocked_by_user
                                 - csp
                                 - cors
                                 - mixed_content
@@ -5488,6 +5526,7 @@ paths:
                           enum:
                             - blocked_by_extension
                             - blocked_by_browser
+                            - blocked_by_user
                             - csp
                             - cors
                             - mixed_content
@@ -5607,6 +5646,7 @@ paths:
                     enum:
                       - blocked_by_extension
                       - blocked_by_browser
+                      - blocked_by_user
                       - csp
                       - cors
                       - mixed_content
@@ -5829,7 +5869,7 @@ paths:
       tags:
         - Patches
       summary: Drop, redirect, answer or edit a tab's requests
-      description: The newest matching patch wins. It lasts until removed, or until the tab closes or the link drops. Needs level `control`.
+      description: The newest matching patch wins. It lasts until removed, or until its tab, token or bridge ends. Needs level `control`.
       requestBody:
         required: true
         content:
@@ -5996,7 +6036,7 @@ paths:
                     type: integer
                   missed:
                     type: integer
-                    description: Matching requests that the browser could not patch in full. They are not hits.
+                    description: Matching requests that the browser cancelled, or could not edit in full. They are not hits.
                   limits:
                     type: array
                     items:
@@ -6122,7 +6162,7 @@ paths:
                           type: integer
                         missed:
                           type: integer
-                          description: Matching requests that the browser could not patch in full. They are not hits.
+                          description: Matching requests that the browser cancelled, or could not edit in full. They are not hits.
                         limits:
                           type: array
                           items:

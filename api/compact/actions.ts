@@ -1,6 +1,6 @@
 import type { actionOperations, DialogSeen, Effects, stepOperations } from "../contract/operations/actions.ts";
 import { shortUrl } from "./events.ts";
-import { lines, oneRow, words } from "./words.ts";
+import { counted, lines, oneRow, words } from "./words.ts";
 import type { Writers } from "./writers.ts";
 
 const dialogLine = ({ type, message, state }: DialogSeen): string => `${type} ${JSON.stringify(message)}: ${state}`;
@@ -34,6 +34,7 @@ function actionText(answer: Answer): string {
     ...(dialog ? [dialog, ...otherDialogs] : otherDialogs).map(dialogLine),
     ...newTabs.map((tab) => words("new tab", tab.id, shortUrl(tab.url))),
     ...(answer.walletRequests ?? []).map(({ id, method }) => `wallet request ${id} (${method}) is waiting`),
+    answer.blockedRequests && `blocked_by_user: ${counted(answer.blockedRequests, "request")} cancelled`,
     ...errors.map((error) => oneRow(`page error: ${error}`)),
     note && `[${note}]`,
   );

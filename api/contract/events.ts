@@ -6,6 +6,7 @@ export const consoleLevel = z.enum(["debug", "log", "info", "warn", "error"]);
 export const cause = z.enum([
   "blocked_by_extension",
   "blocked_by_browser",
+  "blocked_by_user",
   "csp",
   "cors",
   "mixed_content",

@@ -35,6 +35,8 @@ export const limits = {
   typedChars: 10_000,
   steps: 100,
   patches: 1_000,
+  /** How much of `storage.session` may be in use for a patch's body to be kept there. */
+  keptPatchBytes: 4_000_000,
   quietMs: 500,
   settleMs: 5_000,
   bodyBytes: 10 * MB,

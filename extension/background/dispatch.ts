@@ -7,6 +7,7 @@ import { askHint, siteOf } from "../rules/reach.ts";
 import type { Documents } from "./documents/documents.ts";
 import type { DriverLabel } from "./driving/driver-label.ts";
 import type { Grants } from "./grants/grants.ts";
+import type { GuardedTabs } from "./guard/guarded-tabs.ts";
 import type { Handlers } from "./handlers/handler.ts";
 import { Call } from "./lifetime/call.ts";
 import type { Link } from "./link/link.ts";
@@ -24,6 +25,7 @@ interface Parts {
   secrets: Secrets;
   label: DriverLabel;
   wallet: WalletPages;
+  guard: GuardedTabs;
   refusals: Refusals;
 }
 
@@ -78,6 +80,7 @@ export class Dispatcher {
       else if (controls && name !== "open_tab" && !this.parts.grants.mayControl(null, call.agent.id))
         throw readOnly("The user has granted reading only", askHint("control"));
       if (name === "record") this.parts.grants.drivers.note(call);
+      if (drives && call.tabId >= 0) await this.parts.guard.enter(call, name === "navigate" || name === "reload");
       this.parts.secrets.prepare(call);
       const found = await call.within<unknown>(this.handlers[name](input as never, call));
       const redaction = redactionOf(name);

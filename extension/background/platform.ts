@@ -3,6 +3,7 @@ import type { CapturesPlatform } from "./captures/platform.ts";
 import type { DocumentsPlatform } from "./documents/platform.ts";
 import type { DrivingPlatform } from "./driving/platform.ts";
 import type { Grants } from "./grants/grants.ts";
+import type { GuardPlatform } from "./guard/platform.ts";
 import type { Link } from "./link/link.ts";
 import type { PatchesPlatform } from "./patches/platform.ts";
 import type { PopupPlatform } from "./popup/platform.ts";
@@ -17,6 +18,7 @@ export interface Platform
   extends CapturesPlatform,
     DocumentsPlatform,
     DrivingPlatform,
+    GuardPlatform,
     PatchesPlatform,
     PopupPlatform,
     ReadingPlatform,

@@ -7,6 +7,7 @@ import { DrivenTabs } from "./driving/driven-tabs.ts";
 import { DriverLabel } from "./driving/driver-label.ts";
 import { AccessRequests } from "./grants/access-requests.ts";
 import { Grants } from "./grants/grants.ts";
+import { GuardedTabs } from "./guard/guarded-tabs.ts";
 import { accessHandlers } from "./handlers/access.ts";
 import { captureHandlers } from "./handlers/captures.ts";
 import { diagnosisHandlers } from "./handlers/diagnosis.ts";
@@ -47,6 +48,7 @@ export function start(makePlatform: MakePlatform): void {
 
 /** Parts hear of a dropped link in the order that they are built here, and nothing depends on that order. */
 async function assemble(makePlatform: MakePlatform) {
+  const guard = new GuardedTabs();
   const grants = await Grants.load();
   const agentCode = await AgentCode.load(grants);
   const link: Link = new Link(grants, () => ({
@@ -65,12 +67,12 @@ async function assemble(makePlatform: MakePlatform) {
   const patches = new Patches(platform, grants, tabs, link);
   const wallet = new WalletPages(platform, grants, tabs, link);
   const parts = {
-    ...{ platform, grants, link, tabs, dialogs, documents, secrets, patches, wallet },
-    recorders: new Recorders(platform, grants, tabs, documents, secrets, patches, link),
+    ...{ platform, guard, grants, link, tabs, dialogs, documents, secrets, patches, wallet },
+    recorders: new Recorders(platform, grants, tabs, documents, secrets, patches, guard, link),
     driven: new DrivenTabs(platform, grants, tabs, dialogs, link),
     label: new DriverLabel(documents, grants, link),
     agentCode,
-    effectHooks: [wallet.effectsOf.bind(wallet)],
+    effectHooks: [wallet.effectsOf.bind(wallet), guard.effectsOf.bind(guard)],
     snapshots: new Snapshots(link),
     accessRequests: new AccessRequests(),
     refusals: new Refusals(),
@@ -89,6 +91,7 @@ async function assemble(makePlatform: MakePlatform) {
     ...accessHandlers(parts),
   });
   keepBadge(parts);
+  await Promise.all([guard.start(grants, platform), patches.resume()]);
   void pairFromLaunch(grants, link).then((paired) => paired || link.restart());
   return { grants, documents, wallet, popup: new PopupHost(parts) };
 }

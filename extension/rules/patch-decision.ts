@@ -1,7 +1,7 @@
 import { headerValue } from "../../api/contract/content-type.ts";
 import type { ResourceType } from "../../api/contract/events.ts";
 import type { PatchRule } from "../../api/contract/operations/patches.ts";
-import { allowOrigin, editsResponse, madeHeaders } from "./patching.ts";
+import { allowOrigin, editsResponse, madeHeaders, socketNote } from "./patching.ts";
 
 /**
  * What holds the request: Chromium's debugger, Firefox's hook in the page, or Firefox's webRequest.
@@ -59,7 +59,10 @@ export function preflightMethod({ method, headers }: HeldRequest): string | unde
 
 /** What is to become of a request that a patch matches, and how it counts. */
 export function decidePatch(rule: PatchRule, request: HeldRequest, patcher: Patcher): PatchDecision {
-  if (request.type === "websocket") return { step: pass, counts: "miss", note: "WebSockets are not patched." };
+  if (request.type === "websocket" && rule.action === "edit")
+    return { step: pass, counts: "miss", note: "WebSockets are not edited." };
+  if (request.type === "websocket" && rule.action !== "drop")
+    return { step: { kind: "cancel" }, counts: "miss", note: socketNote };
   if (patcher === "hook" && !needsHook(rule)) return untouched;
   const preflight = preflightStep(rule, request, patcher);
   if (preflight) return { step: preflight, counts: "never" };

@@ -8,7 +8,8 @@ import { deadUrl, page } from "../harness/site.ts";
 const counting = "<script>var clicks = []; addEventListener('click', (e) => clicks.push(e.target.id))</script>";
 
 inBrowser("acting", () => {
-  const { bridge, site, open } = sharedBrowser({
+  const { bridge, site, open, openAsUser } = sharedBrowser({
+    front: "/user",
     routes: {
       "/next": page("Arrived", "Next"),
       "/inner": page(
@@ -202,7 +203,7 @@ inBrowser("acting", () => {
   });
 
   test("keys and clicks never go to a blocked site's frame", async () => {
-    const { reads, refuses } = await open(`<iframe src="${site.third}/inner"></iframe>`);
+    const { reads, refuses } = await openAsUser(`<iframe src="${site.third}/inner"></iframe>`);
     await reads("document.querySelector('iframe').focus()");
     for (const [name, input] of [
       ["press", { key: "a" }],

@@ -14,7 +14,8 @@ const cached = { "cache-control": "max-age=3600" };
 const bigScript = `window.loads = 1;\n${"function filler() { return 1 }\n".repeat(2000)}`;
 
 inBrowser("captures", () => {
-  const { bridge, site } = sharedBrowser({
+  const { bridge, site, openAsUser } = sharedBrowser({
+    front: "/user",
     routes: {
       "/": page("Plain"),
       "/next": page("<script>console.log('next page')</script>"),
@@ -84,7 +85,8 @@ inBrowser("captures", () => {
         .map((event) => JSON.stringify(event))
         .join(),
     ).not.toContain("third.localhost");
-    expect((await bridge.requests()).map(({ url, type, status }) => [url, type, status])).toEqual([
+    expect((await bridge.requests()).map(({ url, type, status }) => [url, type, status]).sort()).toEqual([
+      ["about:blocked", "frame", undefined],
       [`${site.url}/noisy`, "document", 200],
       [`${site.other}/next`, "frame", 200],
     ]);
@@ -267,14 +269,19 @@ inBrowser("captures", () => {
     ]);
   });
 
-  test("pauses with a gap while the tab is on a blocked site, and ends when the tab closes", async () => {
-    const tab = await record();
+  test("pauses with a gap while the tab is on a blocked site", async () => {
+    let leave;
+    site.routes["/leave"] = () => new Promise((resolve) => (leave = resolve));
+    const { tab } = await openAsUser(
+      `<script>fetch("/leave").then((r) => r.text()).then((to) => (location = to))</script>`,
+    );
+    await bridge.call("start_capture", { tab });
     site.routes["/bounce"] = page(
       `<script>console.log('private'); onload = () => fetch('/gate').then(() => location = '${site.url}/next')</script>`,
     );
     let openGate;
     site.routes["/gate"] = () => new Promise((resolve) => (openGate = resolve));
-    await bridge.evaluate(tab, `location.href = '${site.third}/bounce'`);
+    (await until(() => leave))(`${site.third}/bounce`);
     const state = () => bridge.call("get_capture", { capture: "latest" });
     await expect.poll(state).toMatchObject({ state: "paused", pauseReason: "out_of_reach" });
     expect(await bridge.refusal("get_text", { tab })).toMatchObject({ code: "site_not_allowed" });
@@ -283,8 +290,14 @@ inBrowser("captures", () => {
     expect((await state()).state).toBe("recording");
     expect(JSON.stringify(await bridge.events())).not.toMatch(/third|private|gate/);
     expect(await bridge.events({ type: "gap", match: "paused" })).toHaveLength(1);
-    await bridge.call("close_tab", { tab });
-    await expect.poll(state).toMatchObject({ state: "stopped", stopReason: "tab_closed" });
+    await bridge.call("stop_capture", { capture: "latest" });
+  });
+
+  test("ends when the tab closes", async () => {
+    await bridge.call("close_tab", { tab: await record() });
+    await expect
+      .poll(() => bridge.call("get_capture", { capture: "latest" }))
+      .toMatchObject({ state: "stopped", stopReason: "tab_closed" });
   });
 
   test("20,000 logs and 5,000 requests are all stored", { timeout: 240_000 }, async () => {

@@ -103,11 +103,11 @@ inBrowser("diagnosis", { skip: browserName === "firefox" && !ublock() }, () => {
     );
   });
 
-  test("what failed in a blocked site's frame stays out", async () => {
-    site.routes["/private"] = page(fetching(`${site.url}/missing?account=1`));
+  test("a blocked site's frame is not loaded, and its site is not named", async () => {
     const tab = await open(`<iframe src="${site.third}/private"></iframe>`);
-    await until(() => site.hits("/missing").length);
-    for (const reload of [false, true]) expect(await diagnose(tab, reload)).toEqual([]);
+    for (const reload of [false, true])
+      expect(await diagnose(tab, reload)).toMatchObject([{ cause: "blocked_by_user", urls: ["about:blocked"] }]);
+    expect(site.hits("/private")).toEqual([]);
   });
 
   test("inline code that the policy stops is named", async () => {

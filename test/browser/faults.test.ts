@@ -37,20 +37,20 @@ inBrowser("faults", () => {
     return { bridge, user, tab, id, pending };
   }
 
-  async function pageGoesOn() {
+  async function pageGoesOn(status = 200) {
     const before = site.seen.length;
     await until(
-      () => site.seen.slice(before).filter(({ url }) => url === "/beat?200").length >= 2,
-      "the page to go on, unpatched",
+      () => site.seen.slice(before).filter(({ url }) => url === `/beat?${status}`).length >= 2,
+      `the page to go on, with status ${status}`,
     );
     expect(site.hits("/mark")).toHaveLength(1);
   }
 
-  test("the bridge is killed: the page goes on unpatched, and the capture has all that was answered", async () => {
+  test("the bridge is killed: the page goes on, and the capture has all that was answered", async () => {
     const { bridge, tab, id } = await busy();
     const answered = await bridge.events();
     await bridge.stop("SIGKILL");
-    await pageGoesOn();
+    await pageGoesOn(418);
     const next = await startBridge({ home: bridge.home, port: bridge.port });
     await next.connected();
     expect((await next.events()).slice(0, answered.length)).toEqual(answered);
@@ -64,7 +64,7 @@ inBrowser("faults", () => {
     await user.press("#port-form button");
     expect(await pending).toMatchObject({ code: "no_browser" });
     await bridge.connected();
-    await pageGoesOn();
+    await pageGoesOn(418);
     expect(await bridge.evaluate(tab, "1")).toBe(1);
     expect(await bridge.events({ type: "gap", match: "link" })).toHaveLength(1);
   });

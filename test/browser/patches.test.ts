@@ -214,7 +214,7 @@ inBrowser("patches", () => {
       await bridge.refusal("add_patch", { tab, match: "a", action: "redirect", redirectUrl: site.third }),
     ).toMatchObject({ code: "site_not_allowed" });
     await patch({ action: "respond", status: 500 });
-    expect(await bridge.evaluate(tab, `ways.fetch("${site.third}/api/cart")`)).toEqual(real);
+    expect(await bridge.evaluate(tab, `ways.fetch("${site.third}/api/cart")`)).toBe("failed");
   });
 
   test("a pattern full of stars stalls nothing", async () => {

@@ -10,8 +10,7 @@ inBrowser("tabs and reading", () => {
         "<h1>Shop</h1><p class=item>Tea</p><p class=item style='color: red'>Cake</p><p class=item hidden>Ghost</p>",
         "Shop",
       ),
-      "/framed": () =>
-        page(`<p>Outside</p><iframe src="${site.other}/"></iframe><iframe src="${site.third}/"></iframe>`),
+      "/framed": () => page(`<p>Outside</p><iframe src="${site.other}/"></iframe>`),
       "/shadow": page(`<p>Before</p><x-card id=card><b>slotted</b></x-card><p>After</p>
         <script>card.attachShadow({mode: "closed"}).innerHTML = "<style>p{}</style><p class=inner>Closed <slot></slot></p>"</script>`),
       "/form": page("<form action=/done method=post><input name=q value=1></form>"),
@@ -147,19 +146,15 @@ inBrowser("tabs and reading", () => {
     expect(cut.elements).toMatchObject([{ html: "<h1>Sh", truncated: true }]);
   });
 
-  test("frames of other origins are read, and blocked ones are only counted", async () => {
+  test("frames of other origins are read", async () => {
     const tab = await bridge.open(`${site.url}/framed`);
-    const { frames, hidden } = await bridge.call("list_frames", { tab });
-    expect([frames.map(({ url, parent }) => [url, parent]), hidden]).toEqual([
-      [
-        [`${site.url}/framed`, null],
-        [`${site.other}/`, 0],
-      ],
-      1,
+    const { frames } = await bridge.call("list_frames", { tab });
+    expect(frames.map(({ url, parent }) => [url, parent])).toEqual([
+      [`${site.url}/framed`, null],
+      [`${site.other}/`, 0],
     ]);
     expect(await bridge.call("get_text", { tab, frames: true })).toMatchObject({
       text: `Outside\n\n--- frame ${frames[1].id}: ${site.other}/\nShop\n\nTea\n\nCake`,
-      hiddenFrames: 1,
     });
     expect(await bridge.call("get_elements", { tab, selector: "p", frames: true, limit: 2 })).toMatchObject({
       elements: [{ text: "Outside" }, { text: "Tea", frame: frames[1].id }],

@@ -8,7 +8,8 @@ const flat = (color) => `<body style="margin: 0; background: ${color}">`;
 
 inBrowser("seeing", () => {
   const dot = PNG.sync.write(Object.assign(new PNG({ width: 1, height: 1 }), { data: Buffer.from([9, 8, 7, 255]) }));
-  const { site, open } = sharedBrowser({
+  const { site, open, openAsUser } = sharedBrowser({
+    front: "/user",
     routes: {
       "/inner": page("<label>Card <input></label>"),
       "/red": page(flat("red")),
@@ -58,14 +59,12 @@ inBrowser("seeing", () => {
   });
 
   test("fields in a cross-origin frame and a closed shadow root have refs of their own, and can be filled", async () => {
-    const html = `<div id=host></div><iframe src="${site.other}/inner"></iframe><iframe src="${site.third}/inner"></iframe>
+    const html = `<div id=host></div><iframe src="${site.other}/inner"></iframe>
       <script>host.attachShadow({ mode: "closed" }).innerHTML = '<input aria-label=Code><iframe src="/inner?shadow"></iframe>'</script>`;
     const [one, two] = [await open(html), await open(html)];
-    expect(await one.outline()).toBe(
-      'textbox "Code" @\niframe @\n  textbox "Card" @\niframe @\n  textbox "Card" @\niframe @ (out of reach, or not loaded)',
-    );
+    expect(await one.outline()).toBe('textbox "Code" @\niframe @\n  textbox "Card" @\niframe @\n  textbox "Card" @');
     const refs = `${await one.snapshot()} ${await two.snapshot()}`.match(/@\w+/g);
-    expect(new Set(refs).size).toBe(12);
+    expect(new Set(refs).size).toBe(10);
     for (const ref of [refs[0], refs[2], refs[4]])
       expect(await one.does("fill", { ref, value: ref })).toMatchObject({ value: ref });
     expect(await two.refuses("click", { ref: refs[0] })).toMatchObject({ code: "stale_ref" });
@@ -138,10 +137,13 @@ inBrowser("seeing", () => {
     );
   });
 
-  test("a blocked site's frame is masked, and only for the picture", async () => {
+  test("a blocked site's frame is only counted, and is masked only for the picture", async () => {
     const frame = (origin) =>
       `<iframe src="${origin}/red" style="border: 0; width: 100px; height: 100px; float: left"></iframe>`;
-    const { gets, reads } = await open(flat("white") + frame(site.third) + frame(site.other));
+    const { gets, reads, does, outline } = await openAsUser(flat("white") + frame(site.third) + frame(site.other));
+    expect(await does("list_frames")).toMatchObject({ total: 2, hidden: 1 });
+    expect(await does("get_text", { frames: true })).toMatchObject({ hiddenFrames: 1 });
+    expect(await outline()).toContain("iframe @ (out of reach, or not loaded)");
     await expect.poll(async () => picture(await gets("get_screenshot")).at(150, 50)).toBe("255,0,0");
     const answer = await gets("get_screenshot");
     expect([picture(answer).at(50, 50), answer.headers["pillion-incomplete"]]).toEqual([

@@ -2,10 +2,11 @@ import { beforeAll, beforeEach, describe, inject } from "vitest";
 import { findBrowser } from "../../api/launch/find-browser.ts";
 import { kinds } from "../../api/launch/kinds.ts";
 import { startBridge } from "./bridge.ts";
-import { drive } from "./driving.ts";
+import { drive, driveTab } from "./driving.ts";
 import { everydayBrowser } from "./everyday.ts";
 import { launchedOn } from "./offline.ts";
-import { startSite } from "./site.ts";
+import { until } from "./scratch.ts";
+import { page, startSite } from "./site.ts";
 
 /** The browser that this run of the suite is on. */
 export const browserName = inject("browser");
@@ -27,17 +28,33 @@ export const launched = (args = [], options = {}) => launchedOn(browserName, arg
  *
  * `bridge` and `site` are filled in before the first test. `front` is the path that the first tab shows. The tabs that
  * a test opens are closed after it, which also ends their captures and patches. `site.third` is a blocked site.
+ * `openAsUser` needs `front: "/user"`.
  */
 export function sharedBrowser({ routes = {}, args = [], front = undefined } = {}) {
   const [bridge, site] = [{}, {}];
   beforeAll(async () => {
     Object.assign(site, await startSite(routes));
+    site.routes["/user"] = page("<script>fetch('/user-waits').then(() => (location = '/users-page'))</script>");
+    site.routes["/user-waits"] = () => new Promise((releaseUser) => Object.assign(site, { releaseUser }));
     const first = front ? ["--url", site.url + front] : [];
     Object.assign(bridge, await launched(["--block-site", "third.localhost", ...first, ...args]));
   });
   closeTabsAfterEach(() => bridge);
   beforeEach(() => void site.seen.splice(0));
-  return { bridge, site, open: (html) => drive(bridge, site, html) };
+  return {
+    bridge,
+    site,
+    open: (html) => drive(bridge, site, html),
+    openAsUser: (html) => openAsUser(bridge, site, html),
+  };
+}
+
+/** Makes the first tab, which no agent opened and which can therefore load a blocked site, show `html`. It works once. */
+async function openAsUser(bridge, site, html) {
+  site.routes["/users-page"] = page(`${html}<script>onload = () => (document.title = "Loaded")</script>`);
+  (await until(() => site.releaseUser))("");
+  const loaded = async () => (await bridge.call("list_tabs")).tabs.find(({ title }) => title === "Loaded");
+  return driveTab(bridge, (await until(loaded)).id);
 }
 
 export function closeTabsAfterEach(bridge) {

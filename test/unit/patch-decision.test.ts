@@ -16,9 +16,11 @@ describe.each(["debugger", "webRequest"])("with %s", (patcher) => {
     });
   });
 
-  test("a WebSocket goes through, as a miss that says why", () => {
-    const note = "WebSockets are not patched.";
-    expect(decide({ action: "drop" }, patcher, { type: "websocket" })).toEqual({ step: pass, counts: "miss", note });
+  test("a WebSocket goes through only an edit, and is a hit only when dropped", () => {
+    const socket = (action) => decide({ action }, patcher, { type: "websocket" });
+    expect(socket("edit")).toEqual({ step: pass, counts: "miss", note: "WebSockets are not edited." });
+    expect(socket("respond")).toMatchObject({ step: { kind: "cancel" }, counts: "miss" });
+    if (patcher !== "hook") expect(socket("drop")).toEqual({ step: { kind: "cancel" }, counts: "hit" });
   });
 
   test("an edit of the response is not a hit until there is a response", () => {

@@ -12,6 +12,11 @@ export const causes: Record<Cause, [harm: number, explanation: string, next: str
     "The browser's own protection blocked them.",
     "Check tracking protection, and the response's type and cross-origin headers.",
   ],
+  blocked_by_user: [
+    90,
+    "They were for a site that the user has blocked in pillion.",
+    "Work without that site. Only the user can unblock it.",
+  ],
   csp: [
     90,
     "The page's Content Security Policy forbids them.",

@@ -24,6 +24,7 @@ export const effects = z.object({
     .array(z.object({ id: z.string(), method: z.string() }))
     .optional()
     .describe("Signing requests that now wait for an answer."),
+  blockedRequests: z.int().optional().describe("Requests to sites that the user has blocked. They were cancelled."),
   errors: z.array(z.string()).optional().describe("The page's uncaught exceptions."),
 });
 

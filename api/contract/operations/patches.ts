@@ -79,7 +79,10 @@ export const patchInfo = z.object({
   tab: z.string(),
   ...rule,
   hits: z.int(),
-  missed: z.int().optional().describe("Matching requests that the browser could not patch in full. They are not hits."),
+  missed: z
+    .int()
+    .optional()
+    .describe("Matching requests that the browser cancelled, or could not edit in full. They are not hits."),
   limits: z.array(z.string()).optional().describe("What this browser cannot apply, and to which requests."),
   bodiesCut: z.boolean().optional().describe("A long body is shown only in part here. The patch has all of it."),
 });
@@ -93,7 +96,7 @@ export const patchOperations = {
   add_patch: {
     ...shared,
     summary: "Drop, redirect, answer or edit a tab's requests",
-    description: "The newest matching patch wins. It lasts until removed, or until the tab closes or the link drops.",
+    description: "The newest matching patch wins. It lasts until removed, or until its tab, token or bridge ends.",
     method: "POST",
     status: 201,
     runs: "browser",

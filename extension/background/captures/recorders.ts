@@ -3,6 +3,8 @@ import type { StopReason } from "../../../api/contract/operations/captures.ts";
 import type { PopupState } from "../../popup/protocol.ts";
 import type { Documents } from "../documents/documents.ts";
 import type { Grants } from "../grants/grants.ts";
+import { blockedRequest } from "../guard/blocked-request.ts";
+import type { GuardedTabs } from "../guard/guarded-tabs.ts";
 import type { Call } from "../lifetime/call.ts";
 import { Signal } from "../lifetime/signal.ts";
 import type { Link } from "../link/link.ts";
@@ -23,11 +25,18 @@ export class Recorders {
     private readonly documents: Documents,
     private readonly secrets: Secrets,
     patches: Patches,
+    guard: GuardedTabs,
     private readonly link: Link,
   ) {
     link.dropped.on(() => this.stopAll("browser_disconnected"));
     patches.applied.on((patch, request) => {
       for (const recorder of this.all()) if (recorder.tabId === patch.tabId) recorder.modified(patch, request);
+    });
+    guard.refused.on((tabId, request) => {
+      const { url, error, cause } = blockedRequest;
+      const time = Date.now();
+      for (const recorder of this.all().filter((each) => each.tabId === tabId))
+        recorder.request({ ...request, time, url, places: [recorder.url] })?.failed(time, error, cause);
     });
     tabs.closed.on((tabId) => this.stopAll("tab_closed", tabId));
   }

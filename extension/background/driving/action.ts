@@ -9,6 +9,7 @@ import { DocumentGone, NotStarted, type OpenDocument } from "../documents/docume
 import type { DocumentParts } from "../documents/documents.ts";
 import { topOf } from "../documents/documents.ts";
 import { locate, type Spot } from "../documents/locate.ts";
+import type { GuardedTabs } from "../guard/guarded-tabs.ts";
 import type { Call } from "../lifetime/call.ts";
 import type { Secrets } from "../secrets/secrets.ts";
 import type { Dialogs } from "../tabs/dialogs.ts";
@@ -23,6 +24,7 @@ export interface ActionParts extends DocumentParts {
   dialogs: Dialogs;
   driven: DrivenTabs;
   secrets: Secrets;
+  guard: GuardedTabs;
   effectHooks: EffectHook[];
 }
 
@@ -158,7 +160,9 @@ export class Action {
     const { tabId, agent } = this.call;
     const refused = !/^https?:/.test(url) || ![null, tabId].some((tab) => grants.reaches(tab, [url], agent.id));
     if (refused) return void this.tab.opened.push({ tabId: -1, url });
-    const { id = -1 } = await chrome.tabs.create({ url, active: false, openerTabId: this.call.tabId });
+    const create = async (): Promise<number> =>
+      (await chrome.tabs.create({ url, active: false, openerTabId: this.call.tabId })).id ?? -1;
+    const id = await this.parts.guard.open(this.call, url, create);
     await this.parts.driven.adopt(this.call.tabId, id, url);
   }
 }

@@ -6,6 +6,8 @@ import type { CapturesPlatform } from "../captures/platform.ts";
 import type { Recorders } from "../captures/recorders.ts";
 import type { DocumentParts } from "../documents/documents.ts";
 import { readFrames } from "../documents/each-frame.ts";
+import { blockedRequest } from "../guard/blocked-request.ts";
+import type { GuardedTabs } from "../guard/guarded-tabs.ts";
 import type { Patches } from "../patches/patches.ts";
 import { finishEvent } from "../secrets/exit.ts";
 import type { Secrets } from "../secrets/secrets.ts";
@@ -25,6 +27,7 @@ interface Parts extends DocumentParts {
   platform: CapturesPlatform;
   patches: Patches;
   secrets: Secrets;
+  guard: GuardedTabs;
   recorders: Recorders;
 }
 
@@ -57,6 +60,7 @@ export const diagnosisHandlers = (parts: Parts): Handlers<"recall" | "await_quie
       ({ event, places }) =>
         (event.type === "exception" || event.level === "error") && grants.reaches(tabId, places, call.agent.id),
     );
+    const blocked = parts.guard.cancelledIn(tabId).map(({ resourceType }) => ({ ...blockedRequest, resourceType }));
     const unread = (omissions.hiddenFrames ?? 0) + (omissions.unreadFrames?.length ?? 0);
     const coverage = [
       "From resource timing and broken elements.",
@@ -68,7 +72,7 @@ export const diagnosisHandlers = (parts: Parts): Handlers<"recall" | "await_quie
     ];
     const secrets = await parts.secrets.knownTo(call, "drafts");
     return {
-      events: [...[...byUrl.values()].flatMap(eventsOf), ...errors.map(({ event }) => event)].map((event) =>
+      events: [...[...byUrl.values(), ...blocked].flatMap(eventsOf), ...errors.map(({ event }) => event)].map((event) =>
         finishEvent(event, secrets),
       ),
       coverage: coverage.filter(Boolean).join(" "),

@@ -2,6 +2,7 @@ import { PillionError } from "../../../api/contract/errors.ts";
 import { waits } from "../../../api/contract/limits.ts";
 import { isBlocked } from "../../rules/reach.ts";
 import type { Grants } from "../grants/grants.ts";
+import type { GuardedTabs } from "../guard/guarded-tabs.ts";
 import { hookCount } from "../lifetime/signal.ts";
 import { framesOf } from "../tabs/frames.ts";
 import { loadPage } from "../tabs/page-load.ts";
@@ -16,10 +17,11 @@ type Names =
 interface Parts {
   grants: Grants;
   tabs: Tabs;
+  guard: GuardedTabs;
   platform: TabsPlatform;
 }
 
-export const tabHandlers = ({ grants, tabs, platform }: Parts): Handlers<Names> => ({
+export const tabHandlers = ({ grants, guard, tabs, platform }: Parts): Handlers<Names> => ({
   async describe() {
     const level = grants.mayControl(null) ? "control" : "read";
     return { level, reach: grants.settings.allTabs ? "all" : "shared", listeners: hookCount() };
@@ -48,7 +50,7 @@ export const tabHandlers = ({ grants, tabs, platform }: Parts): Handlers<Names> 
       throw new PillionError("invalid_request", "That is no web URL.", "Use http(s).");
     let tabId = -1;
     const create = async (): Promise<number> => {
-      tabId = (await chrome.tabs.create({ url, active })).id as number;
+      tabId = await guard.open(call, url, async () => (await chrome.tabs.create({ url, active })).id as number);
       const shared = grants.shareOpened(tabId);
       call.tabId = tabId;
       grants.drivers.note(call);
@@ -61,7 +63,8 @@ export const tabHandlers = ({ grants, tabs, platform }: Parts): Handlers<Names> 
     try {
       await (url === "about:blank" ? create() : loadPage(call, create));
     } catch (error) {
-      if (error instanceof PillionError && error.code === "navigation_failed") await close();
+      if (error instanceof PillionError && ["navigation_failed", "site_not_allowed"].includes(error.code))
+        await close();
       throw error;
     }
     const landed = await tabs.find(tabId);

@@ -45,6 +45,11 @@ export class Call {
     return this.controller.signal;
   }
 
+  /** It was answered, and not cut short by its deadline, the user or the link. */
+  get ranToItsEnd(): boolean {
+    return this.signal.reason === finished;
+  }
+
   get remainingMs(): number {
     return Math.max(0, this.deadline - Date.now());
   }

@@ -5,7 +5,9 @@ import type { Call } from "../lifetime/call.ts";
 
 export interface PatchesPlatform {
   /** Resolves once the tab's next request will be put to `patches`. */
-  intercept(tabId: number, patches: TabPatches, call: Call): Promise<Interception>;
+  intercept(tabId: number, patches: TabPatches, call: Call | undefined): Promise<Interception>;
+  /** Takes over the patches that were there before the background restarted. `intercept` follows, with no call. */
+  resumePatches?(tabs: Map<number, TabPatches>): Promise<void>;
   /** What of a patch this browser cannot apply, and to which requests. */
   patchLimits(rule: PatchRule): string[];
 }
@@ -20,6 +22,12 @@ export interface Patch {
   id: string;
   tabId: number;
   owner: string;
+  /** Where the tab was when it was added. */
+  pageUrl: string;
+  /** A newer patch has a higher number. */
+  order: number;
+  /** The start of the bridge that it was added under. */
+  session: string;
   rule: PatchRule;
   matches(url: string): boolean;
   hits: number;
@@ -54,6 +62,12 @@ export interface TabPatches {
   /** The patch for this request. `redirected` says that a patch has sent it here, so that none may do so again. */
   find(request: Candidate, redirected: boolean): Patch | undefined;
   claim(patch: Patch, request: Candidate): Claim;
+  /** The host of the patched page, which its shared workers and service worker have too. */
+  host(): string;
+  /** The rules that decide whether a request which cannot be held is cancelled, oldest first. An `edit` lets it go. */
+  fence(): PatchRule[];
+  /** Whether those rules cancel this request. If so it is counted, and `why` is said where it was not to be dropped. */
+  cancel(request: Omit<Candidate, "places">, why: string): boolean;
   /** Says something of every patch, in its listing. */
-  note(text: string): void;
+  note(text: (rule: PatchRule) => string): void;
 }

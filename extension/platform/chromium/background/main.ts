@@ -4,9 +4,11 @@ import { enterBlankPage } from "./blank-page.ts";
 import { Debuggers } from "./debugger/debuggers.ts";
 import { evaluate } from "./evaluate.ts";
 import { DebuggerInput } from "./input.ts";
+import { GuardRules } from "./network/guard.ts";
 import { intercept, patchLimits } from "./network/interception.ts";
 import { replayFailures } from "./network/issues.ts";
 import { watch } from "./network/network.ts";
+import { PatchFence } from "./network/patch-fence.ts";
 import { watchTraffic } from "./network/traffic.ts";
 import { startWithPages } from "./page-scripts.ts";
 import { screenshot } from "./screenshot.ts";
@@ -15,9 +17,14 @@ import { screenshot } from "./screenshot.ts";
 chrome.runtime.onStartup.addListener(() => {});
 chrome.alarms.onAlarm.addListener(() => {});
 
+const fence = new PatchFence();
+const guardRules = new GuardRules();
+
 start(({ grants, dialogs, link }) => {
-  const debuggers = new Debuggers(grants, dialogs);
-  link.dropped.on(() => debuggers.release());
+  const fenced = Promise.withResolvers<void>();
+  const debuggers = new Debuggers(grants, dialogs, fenced.promise);
+  const releaseUnpatched = (): void => debuggers.release((tabId) => fence.has(tabId));
+  link.dropped.on(releaseUnpatched);
   const marks = new PatchMarks();
   let waking: boolean | undefined;
   const keepWaking = (): void => {
@@ -71,7 +78,13 @@ start(({ grants, dialogs, link }) => {
       ]);
       return { failures, lines, coverage: "Also from the browser's last 1,000 console lines." };
     },
-    intercept: async (tabId, patches, call) => intercept(await debuggers.use(tabId, call), patches, marks),
+    async intercept(tabId, patches, call) {
+      const attachment = await (call ? debuggers.use(tabId, call) : debuggers.unattached(tabId));
+      const { update, stop } = await intercept(attachment, !!call, patches, { marks, fence });
+      return { update, stop: () => stop().then(() => void (link.connected || releaseUnpatched())) };
+    },
+    resumePatches: (tabs) => fence.resume(tabs).finally(fenced.resolve),
+    enforceGuard: (guard) => guardRules.enforce(guard),
     patchLimits,
     reload: (tabId) => chrome.tabs.reload(tabId),
     input: async (tabId, _, call) =>

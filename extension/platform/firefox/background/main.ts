@@ -3,6 +3,7 @@ import { start } from "../../../background/start.ts";
 import { firefox } from "./api.ts";
 import { Consoles } from "./consoles.ts";
 import { SyntheticInput } from "./input.ts";
+import { guardEnforcer } from "./network/guard.ts";
 import { reloadInFull } from "./network/memory-cache.ts";
 import { watchNetwork } from "./network/network.ts";
 import { patchLimits } from "./network/patch-requests.ts";
@@ -56,6 +57,7 @@ start(({ link }) => {
     },
     recall: async (tabId) => ({ failures: [], ...(await consoles.recall(tabId)) }),
     intercept: (tabId, patches) => patchedTabs.start(tabId, patches),
+    enforceGuard: guardEnforcer(),
     patchLimits: (rule) => [
       ...patchLimits(rule),
       ...(patchedTabs.cacheMayHide

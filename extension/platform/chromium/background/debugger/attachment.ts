@@ -39,6 +39,10 @@ export class Attachment {
     return [this.root, ...this.children.values()];
   }
 
+  get isAttached(): boolean {
+    return this.attaching !== undefined;
+  }
+
   /** Attaches, unless it already has. */
   ready(): Promise<void> {
     this.attaching ??= this.attach();

@@ -9,12 +9,15 @@ import { Attachment } from "./attachment.ts";
 /** The tabs that have the debugger, and so show the browser's banner. */
 export class Debuggers {
   private readonly tabs: PerTab<Attachment> = new PerTab(() => this.listen());
-  private readonly leftoversDetached = detachLeftovers();
+  private readonly leftoversDetached: Promise<void>;
 
   constructor(
     private readonly grants: Grants,
     private readonly dialogs: Dialogs,
+    /** Until this resolves, a debugger that was left attached may be all that holds back a patched request. */
+    patchesFenced: Promise<void>,
   ) {
+    this.leftoversDetached = patchesFenced.then(detachLeftovers);
     grants.changed.on(() => {
       for (const [tabId, attachment] of this.tabs.entries()) if (!grants.covers(tabId)) attachment.withdraw();
     });
@@ -31,8 +34,14 @@ export class Debuggers {
     return attachment;
   }
 
-  release(): void {
-    for (const [, attachment] of this.tabs.entries()) attachment.end();
+  /** The tab's debugger, which has yet to be held and attached. */
+  async unattached(tabId: number): Promise<Attachment> {
+    await this.leftoversDetached;
+    return this.tabs.obtain(tabId, () => this.create(tabId));
+  }
+
+  release(spare: (tabId: number) => boolean): void {
+    for (const [tabId, attachment] of this.tabs.entries()) if (!spare(tabId)) attachment.end();
   }
 
   private listen(): Release {

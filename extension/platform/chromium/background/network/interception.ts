@@ -4,10 +4,17 @@ import { headerValue } from "../../../../../api/contract/content-type.ts";
 import { waits } from "../../../../../api/contract/limits.ts";
 import { asInUrl } from "../../../../../api/contract/matching.ts";
 import type { PatchRule } from "../../../../../api/contract/operations/patches.ts";
+import { releaseAll } from "../../../../background/lifetime/signal.ts";
 import type { PatchMarks } from "../../../../background/patches/patch-marks.ts";
 import type { Claim, Interception, TabPatches } from "../../../../background/patches/platform.ts";
 import { utf8Bytes } from "../../../../rules/bytes.ts";
-import { decidePatch, headersFixedByDebugger, preflightMethod, takesBody } from "../../../../rules/patch-decision.ts";
+import {
+  decidePatch,
+  headersFixedByDebugger,
+  type PatchStep,
+  preflightMethod,
+  takesBody,
+} from "../../../../rules/patch-decision.ts";
 import {
   allowOrigin,
   editedHeaders,
@@ -21,9 +28,13 @@ import {
 import type { Attachment } from "../debugger/attachment.ts";
 import type { EventHandlers, Feature, Session } from "../debugger/session.ts";
 import { enableNetworkEvents } from "./network.ts";
+import type { PatchFence } from "./patch-fence.ts";
 import { headerLines, typeOf } from "./request-details.ts";
 
 type Paused = Protocol.Fetch.RequestPausedEvent;
+
+// The browser refuses this port, so nothing is looked up or sent.
+const deadEnd = "https://pillion.invalid:1/";
 
 const base64 = (text: string): string => btoa(utf8Bytes(text));
 
@@ -31,16 +42,28 @@ const base64 = (text: string): string => btoa(utf8Bytes(text));
 class Interceptor implements Feature {
   readonly usesNetwork = true;
   private readonly editing = new Map<string, Claim>();
+  /** What is to become of each request that was sent to the dead end. */
+  private readonly delayed = new Map<string, () => Promise<unknown>>();
 
   constructor(
     private readonly attachment: Attachment,
     private readonly patches: TabPatches,
     private readonly marks: PatchMarks,
+    private readonly fence: (closed: boolean) => void,
   ) {}
 
+  regained(): void {
+    this.fence(false);
+  }
+
   lost(): void {
-    this.patches.note(
-      "Requests went unpatched while the browser had detached its debugger, as it does when another extension puts a frame in the page.",
+    this.fence(true);
+    this.delayed.clear();
+    const detached = "The browser detached its debugger, as it does when another extension puts a frame in the page.";
+    this.patches.note(({ action }) =>
+      action === "edit"
+        ? `${detached} Requests went unedited meanwhile.`
+        : `${detached} It gives no warning, so a request made at that very moment may have reached its server.`,
     );
   }
 
@@ -52,7 +75,8 @@ class Interceptor implements Feature {
     "Network.webSocketCreated": ({ url }, session) => {
       const seen = { url, method: "GET", places: this.attachment.frames.requester(session, "WebSocket", undefined) };
       const patch = this.patches.find(seen, false);
-      if (patch)
+      // The fence cancels and counts it for any other patch.
+      if (patch?.rule.action === "edit")
         this.patches
           .claim(patch, seen)
           .count(decidePatch(patch.rule, { method: "GET", type: "websocket" }, "debugger"));
@@ -85,10 +109,8 @@ class Interceptor implements Feature {
     return Promise.all([...bypass, on ? session.send("Fetch.enable", { patterns }) : session.send("Fetch.disable")]);
   }
 
-  private async atRequest(
-    { requestId, request, networkId = requestId, resourceType, frameId }: Paused,
-    session: Session,
-  ): Promise<unknown> {
+  private async atRequest(paused: Paused, session: Session): Promise<unknown> {
+    const { requestId, request, networkId = requestId, resourceType, frameId } = paused;
     const headers = headerLines(request.headers);
     const held = { method: request.method, type: typeOf(resourceType, false), headers };
     const seen = {
@@ -100,17 +122,34 @@ class Interceptor implements Feature {
     const patch = this.patches.find(seen, this.marks.wasRedirected(networkId));
     if (!patch) return pass();
     const decision = decidePatch(patch.rule, held, "debugger");
-    if (decision.counts !== "never") {
-      const claim = this.patches.claim(patch, seen);
-      claim.count(decision);
-      if (editsResponse(patch.rule) || patch.rule.requestHeaders) this.editing.set(networkId, claim);
+    const { step } = decision;
+    const apply = (): Promise<unknown> => this.apply(step, paused, session);
+    if (decision.counts === "never") return apply();
+    const claim = this.patches.claim(patch, seen);
+    claim.count(decision);
+    if (editsResponse(patch.rule) || patch.rule.requestHeaders) this.editing.set(networkId, claim);
+    const afterDelay = async (letGo: () => Promise<unknown>): Promise<unknown> => {
       if (!(await claim.delay())) {
         this.editing.delete(networkId);
-        return pass();
+        return letGo();
       }
       this.marks.set(networkId, request.url, patch);
-    }
+      return apply();
+    };
+    if (!patch.rule.delayMs || step.kind === "edit") return afterDelay(pass);
+    // A paused request goes to its server if the debugger is detached. So this one fails first, and waits as a failure.
+    this.delayed.set(requestId, () =>
+      afterDelay(() => this.apply({ kind: "redirect", url: request.url }, paused, session)),
+    );
+    return session.send("Fetch.continueRequest", { requestId, url: deadEnd, interceptResponse: true });
+  }
 
+  private apply(
+    step: PatchStep,
+    { requestId, request, networkId = requestId }: Paused,
+    session: Session,
+  ): Promise<unknown> {
+    const headers = headerLines(request.headers);
     const fulfil = (responseCode: number, lines: string[], body = ""): Promise<void> =>
       session.send("Fetch.fulfillRequest", {
         requestId,
@@ -118,10 +157,9 @@ class Interceptor implements Feature {
         responseHeaders: lines.map(headerParts),
         body: base64(body),
       });
-    const { step } = decision;
     switch (step.kind) {
       case "pass":
-        return pass();
+        return session.send("Fetch.continueRequest", { requestId });
       case "cancel":
         return session.send("Fetch.failRequest", { requestId, errorReason: "BlockedByClient" });
       case "redirect":
@@ -144,6 +182,8 @@ class Interceptor implements Feature {
 
   private async atResponse(paused: Paused, session: Session): Promise<unknown> {
     const { requestId, networkId = requestId, responseStatusCode: status, responseHeaders = [], resourceType } = paused;
+    const delayed = this.delayed.get(requestId);
+    if (this.delayed.delete(requestId)) return delayed?.();
     const claim = this.editing.get(networkId);
     this.editing.delete(networkId);
     if (status === undefined) claim?.miss(noResponseNote);
@@ -181,19 +221,35 @@ export function patchLimits(rule: PatchRule): string[] {
     : [];
 }
 
-export async function intercept(attachment: Attachment, patches: TabPatches, marks: PatchMarks): Promise<Interception> {
-  const interceptor = new Interceptor(attachment, patches, marks);
-  const release = await attachment.add(interceptor);
+/** An attachment that is not `ready` is one from before a restart. Its tab stays fenced until it can attach. */
+export async function intercept(
+  attachment: Attachment,
+  ready: boolean,
+  patches: TabPatches,
+  { marks, fence }: { marks: PatchMarks; fence: PatchFence },
+): Promise<Interception> {
+  const { tabId } = attachment;
+  const interceptor = new Interceptor(attachment, patches, marks, (closed) => void fence.set(tabId, patches, closed));
+  const release = ready
+    ? await attachment.add(interceptor)
+    : releaseAll(attachment.observe(interceptor), attachment.hold());
+  if (!ready) attachment.ready().catch(() => attachment.lose());
+  else
+    await fence.set(tabId, patches, !attachment.isAttached).catch((error) => {
+      release();
+      throw error;
+    });
   // A page that is busy or showing a dialog is not waited for. The pausing itself is done outside it.
   const update = async (): Promise<void> => {
     const updated = Promise.allSettled(attachment.sessions.map((session) => interceptor.enable(session)));
-    await atMost(waits.patchUpdateMs, updated);
+    await Promise.all([atMost(waits.patchUpdateMs, updated), fence.update()]);
   };
   return {
     update,
     async stop() {
       await update();
       release();
+      await fence.set(tabId, patches, false);
     },
   };
 }

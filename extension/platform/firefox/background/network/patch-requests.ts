@@ -5,6 +5,7 @@ import { countedHooks, listen, type Release } from "../../../../background/lifet
 import type { PatchMarks } from "../../../../background/patches/patch-marks.ts";
 import type { Claim, TabPatches } from "../../../../background/patches/platform.ts";
 import { utf8Bytes } from "../../../../rules/bytes.ts";
+import { hostIn } from "../../../../rules/hosts.ts";
 import { decidePatch } from "../../../../rules/patch-decision.ts";
 import {
   editedHeaders,
@@ -13,6 +14,7 @@ import {
   mergeHeaders,
   noResponseNote,
   redirectNote,
+  workerNote,
 } from "../../../../rules/patching.ts";
 import { firefox } from "../api.ts";
 import { headerLines, type RequestDetails, seenRequest } from "./request-details.ts";
@@ -91,6 +93,15 @@ export function interceptRequests(
 
   return countedHooks(
     listen(webRequest.onBeforeRequest, atRequest, filter, ["blocking"]),
+    // Shared workers and service workers belong to no tab.
+    listen(
+      webRequest.onBeforeRequest,
+      (details) => ({
+        cancel: !!patches.host() && hostIn(details.originUrl) === patches.host() && patches.cancel(details, workerNote),
+      }),
+      { ...filter, tabId: -1 },
+      ["blocking"],
+    ),
     listen(
       webRequest.onBeforeSendHeaders,
       ({ requestId, requestHeaders }) => {

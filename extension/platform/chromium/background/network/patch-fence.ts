@@ -1,0 +1,117 @@
+import type { Protocol } from "devtools-protocol";
+import { atMost } from "../../../../../api/contract/at-most.ts";
+import { waits } from "../../../../../api/contract/limits.ts";
+import { asInUrl } from "../../../../../api/contract/matching.ts";
+import type { PatchRule } from "../../../../../api/contract/operations/patches.ts";
+import { OneAtATime } from "../../../../background/lifetime/one-at-a-time.ts";
+import { listen, type Release } from "../../../../background/lifetime/signal.ts";
+import type { TabPatches } from "../../../../background/patches/platform.ts";
+import { socketNote, workerNote } from "../../../../rules/patching.ts";
+import { type Condition, onBlocked, type SessionRule, setSessionRules } from "./session-rules.ts";
+
+const detachedNote = "Requests were cancelled while the debugger was detached.";
+const restartNote = "Requests were cancelled while the browser was restarting pillion.";
+
+function conditionOf({ match, method }: PatchRule): Condition {
+  const known: string[] = Object.values(chrome.declarativeNetRequest.RequestMethod);
+  const name = method && (known.includes(method.toLowerCase()) ? method.toLowerCase() : "other");
+  return {
+    urlFilter: `*${asInUrl(match)}*`,
+    isUrlFilterCaseSensitive: true,
+    ...(name && { requestMethods: [name as chrome.declarativeNetRequest.RequestMethod] }),
+  };
+}
+
+/**
+ * Cancels the requests that a patch must keep from their server and that the debugger cannot hold: WebSockets, those
+ * of shared and service workers, and all of a tab's while it has no debugger. The browser applies these rules before
+ * the debugger sees a request, so they cannot simply stay on.
+ */
+export class PatchFence {
+  private readonly tabs = new Map<number, { patches: TabPatches; closed: boolean }>();
+  private readonly changes = new OneAtATime();
+  private unlisten: Release | undefined;
+  private written: string | undefined;
+  private readonly resumed = Promise.withResolvers<void>();
+  // Made before any `await`: a debugger outlives its service worker, and a request that it pauses wakes the next one.
+  private readonly unlistenToStrays = listen(chrome.debugger.onEvent, (source, method, params) => {
+    if (method === "Fetch.requestPaused")
+      void this.resumed.promise.then(() =>
+        this.failStray(source, params as unknown as Protocol.Fetch.RequestPausedEvent),
+      );
+  });
+
+  /** Fences the tabs of the patches that an earlier service worker left. Its debuggers can be detached after that. */
+  async resume(tabs: Map<number, TabPatches>): Promise<void> {
+    for (const [tabId, patches] of tabs) this.tabs.set(tabId, { patches, closed: true });
+    this.resumed.resolve();
+    await this.update();
+    // What had passed the rules before they changed is paused by the time that the page answers.
+    await Promise.allSettled(
+      Array.from(tabs.keys(), (tabId) =>
+        atMost(waits.patchUpdateMs, chrome.debugger.sendCommand({ tabId }, "Page.getFrameTree")),
+      ),
+    );
+    this.unlistenToStrays();
+  }
+
+  /** `closed` says that the debugger does not hold the tab's requests. */
+  set(tabId: number, patches: TabPatches, closed: boolean): Promise<void> {
+    if (patches.rules().length > 0) this.tabs.set(tabId, { patches, closed });
+    else this.tabs.delete(tabId);
+    return this.update();
+  }
+
+  has(tabId: number): boolean {
+    return (this.tabs.get(tabId)?.patches.rules().length ?? 0) > 0;
+  }
+
+  update(): Promise<void> {
+    if (this.tabs.size > 0) this.unlisten ??= this.listen();
+    else {
+      this.unlisten?.();
+      this.unlisten = undefined;
+    }
+    return this.changes.run(async () => {
+      const rules = [...this.tabs].flatMap(([tabId, { patches, closed }]) => rulesFor(tabId, patches, closed));
+      if (JSON.stringify(rules) === this.written) return;
+      await setSessionRules("patches", rules);
+      this.written = JSON.stringify(rules);
+    });
+  }
+
+  private listen(): Release {
+    return onBlocked(({ tabId, url, method, resourceType, from }) => {
+      for (const [id, { patches, closed }] of this.tabs) {
+        const isSocket = resourceType === "websocket";
+        if (tabId < 0 ? from !== patches.host() : id !== tabId || !(closed || isSocket)) continue;
+        patches.cancel({ url, method }, tabId < 0 ? workerNote : isSocket ? socketNote : detachedNote);
+      }
+    });
+  }
+
+  private failStray(
+    source: chrome.debugger.DebuggerSession,
+    { requestId, request }: Protocol.Fetch.RequestPausedEvent,
+  ): void {
+    if (this.tabs.get(source.tabId ?? -1)?.patches.cancel(request, restartNote))
+      chrome.debugger
+        .sendCommand(source, "Fetch.failRequest", { requestId, errorReason: "BlockedByClient" })
+        .catch(() => {});
+  }
+}
+
+function rulesFor(tabId: number, patches: TabPatches, closed: boolean): SessionRule[] {
+  const host = patches.host();
+  const scopes: Condition[] = [
+    closed ? { tabIds: [tabId] } : { tabIds: [tabId], resourceTypes: ["websocket"] },
+    ...(host ? [{ tabIds: [chrome.tabs.TAB_ID_NONE], initiatorDomains: [host] }] : []),
+  ];
+  return patches.fence().flatMap((rule, rank) =>
+    scopes.map((scope) => ({
+      action: rule.action === "edit" ? "allow" : "block",
+      rank,
+      condition: { ...conditionOf(rule), ...scope },
+    })),
+  );
+}
