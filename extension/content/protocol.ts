@@ -185,6 +185,8 @@ export interface RunningCall {
   letter: string;
   /** Gives the first of `count` ref numbers that nobody has had. */
   lease(count: number): Promise<number>;
+  /** Gives texts as answers would show them. The background knows secrets that no document is told. */
+  show(texts: string[]): Promise<string[]>;
   notice(notice: Notice): void;
   /** Where the document is going, or "" if that is not known, once it has begun to leave. */
   leavingFor(): string | undefined;
@@ -213,6 +215,12 @@ export interface FieldSecrets {
   names: string[];
 }
 
+/** The texts that the document asked about, as answers would show them. */
+export interface Shown {
+  shown: string[];
+  question: number;
+}
+
 export interface Leased {
   leased: number;
 }
@@ -231,6 +239,7 @@ export type FromContent =
   | "parsed"
   | { fields: FieldSecrets }
   | { lease: number }
+  | { show: string[]; question: number }
   | { notice: Notice }
   | ({ id: number } & (
       | { value: unknown }

@@ -1,11 +1,13 @@
 import { type Failure, toFailure } from "../../api/contract/errors.ts";
+import type { Target } from "../../api/contract/target.ts";
 import { endAgentCode } from "./agent-code.ts";
 import { showOverlay } from "./dom/overlay.ts";
 import { watchSecretFields } from "./dom/secret-fields.ts";
 import { allRoots, useShadowRoots } from "./dom/shadow.ts";
+import { learnHiddenAttributes } from "./dom/shown-attributes.ts";
 import { sharedHandlers } from "./handlers.ts";
 import type { ContentPlatform } from "./platform.ts";
-import type { ContentCalls, ContentHandlers, Ended, FromContent, Leased, ToContent } from "./protocol.ts";
+import type { ContentCalls, ContentHandlers, Ended, FromContent, Leased, Shown, ToContent } from "./protocol.ts";
 
 /** Runs at each injection. The first one's state is kept, for the life of the document. */
 export function startContent(makePlatform: () => ContentPlatform): void {
@@ -34,6 +36,13 @@ function connect(handlers: ContentHandlers<keyof ContentCalls>): void {
   };
 
   const reportFields = watchSecretFields(signal, allRoots, (fields) => send({ fields }));
+  const questions = new Map<number, (shown: string[]) => void>();
+  let lastQuestion = 0;
+  const show = (texts: string[]): Promise<string[]> => {
+    reportFields();
+    send({ show: texts, question: ++lastQuestion });
+    return new Promise((resolve) => questions.set(lastQuestion, resolve));
+  };
 
   port.onDisconnect.addListener(() => connection.abort());
   /** For each call that is running or holds something, what to undo at its end. */
@@ -47,8 +56,12 @@ function connect(handlers: ContentHandlers<keyof ContentCalls>): void {
     endAgentCode("running");
     showOverlay(null, () => {});
   });
-  port.onMessage.addListener(async (message: ToContent | Leased | Ended) => {
+  port.onMessage.addListener(async (message: ToContent | Leased | Shown | Ended) => {
     if ("leased" in message) return leases.shift()?.(message.leased);
+    if ("shown" in message) {
+      questions.get(message.question)?.(message.shown);
+      return void questions.delete(message.question);
+    }
     if ("ended" in message) return end(message.ended);
     const { id, name, input, deadline, letter, committed } = message;
     const undos: (() => void)[] = [];
@@ -73,6 +86,9 @@ function connect(handlers: ContentHandlers<keyof ContentCalls>): void {
       send({ id, ...outcome });
     };
     try {
+      const { selector, target } = input as Target & { target?: Target };
+      const learning = learnHiddenAttributes(selector ?? target?.selector, allRoots, show);
+      if (learning) await learning;
       if (!mayRun()) return;
       answer({
         value: await handlers[name](input as never, {
@@ -87,6 +103,7 @@ function connect(handlers: ContentHandlers<keyof ContentCalls>): void {
           begin,
           letter,
           lease,
+          show,
           notice: (notice) => send({ notice }),
           leavingFor: () => leavingFor,
         }),

@@ -118,7 +118,7 @@ inBrowser("secrets", () => {
       headers: { "set-cookie": `c=${cookie}; HttpOnly` },
       body: page(`<input type=password value=${secret}><input type=hidden name=csrf_token value=Heron5>
         <input autocomplete=cc-csc value=417><input name=city value=Oslo><p title=${cookie}>Is ${secret} or ${cookie}</p>
-        <a href="/x?access_token=Ibis77&page=2">Copy ${secret}</a>`),
+        <a href="/x?access_token=Ibis77&page=2">Copy ${secret}</a><button>Use ${cookie}</button>`),
     };
     const tab = await bridge.open(`${site.url}/account`);
     const does = (name, input) => bridge.call(name, { tab, ...input });
@@ -138,13 +138,22 @@ inBrowser("secrets", () => {
       expect(await refuses("wait", { text: part, timeoutMs: 200 })).toMatchObject({ code: "timeout" });
     }
     const total = async (selector) => (await does("get_elements", { selector })).total;
-    const guesses = ['[value^="Ott"]', "body:has([ \\76 alue*=eron])", '[href*="token=Ib"]', "[value$='17' i]"];
-    expect(await Promise.all(guesses.map(total))).toEqual([0, 0, 0, 0]);
+    const guesses = [
+      '[value^="Ott"]',
+      "body:has([ \\76 alue*=eron])",
+      '[href*="token=Ib"]',
+      "[value$='17' i]",
+      "[title^=k5W]",
+    ];
+    expect(await Promise.all(guesses.map(total))).toEqual([0, 0, 0, 0, 0]);
     expect(await Promise.all(["[value^=Os]", 'a[href$="page=2"]', "input:not([value^=Ott])"].map(total))).toEqual([
       1, 1, 4,
     ]);
     expect(await refuses("get_elements", { selector: '[value^="Ott' })).toMatchObject({ status: 400 });
     expect(JSON.stringify(await refuses("click", { name: "Copy Ott", timeoutMs: 300 }))).not.toContain("link");
+    const near = async (name) => JSON.stringify(await refuses("click", { name, timeoutMs: 300 }));
+    expect(await near("Use k5W")).not.toContain("button");
+    expect(await near("Use")).toContain("button");
     expect((await refuses("get_text", { selector: "417" })).message).toContain('"417"');
   });
 });

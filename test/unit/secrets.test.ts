@@ -1,9 +1,11 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { limits } from "../../api/contract/limits.ts";
 import { knownSecrets } from "../../api/contract/redaction/known-secrets.ts";
 import { redact } from "../../api/contract/redaction/redact.ts";
+import { Signal } from "../../extension/background/lifetime/signal.ts";
 import { finishDelivery, finishEvent, redactAnswer } from "../../extension/background/secrets/exit.ts";
 import { SecretMemory } from "../../extension/background/secrets/memory.ts";
+import { Secrets } from "../../extension/background/secrets/secrets.ts";
 import { withMargin } from "../../extension/rules/margin.ts";
 import { shortenSafely } from "../../extension/rules/safe-cuts.ts";
 import { secretKindOf } from "../../extension/rules/secret-fields.ts";
@@ -89,4 +91,32 @@ test("only the newest values are kept", () => {
     memory.documentGone(document);
   }
   expect([memory.values.length, memory.values[0]]).toEqual([limits.secretValues, "1-value"]);
+});
+
+test("values outlast a dropped link and a restart of the worker, but not Off", async () => {
+  const stored = {};
+  const session = {
+    get: async () => stored,
+    set: (items) => Object.assign(stored, items),
+    remove: (key) => delete stored[key],
+  };
+  vi.stubGlobal("chrome", { storage: { session } });
+  onTestFinished(() => void vi.unstubAllGlobals());
+  const grants = { settings: { on: true }, changed: new Signal() };
+  const link = { connected: true, dropped: new Signal() };
+  const documents = { opened: new Signal() };
+  const load = () => Secrets.load({ grants, link, documents, tabs: { closed: new Signal() } });
+  const first = await load();
+  documents.opened.emit({
+    ...{ tabId: 1, places: ["about:blank"], fields: { values: [secret], names: [] } },
+    ...{ fieldsChanged: new Signal(), askedToShow: new Signal(), gone: new Promise(() => {}) },
+  });
+  link.connected = false;
+  link.dropped.emit();
+  const both = [first, await load()];
+  const shown = () => both.map((secrets) => redact(secret, secrets.known(1)));
+  expect(shown()).toEqual(["[redacted]", "[redacted]"]);
+  grants.settings.on = false;
+  grants.changed.emit();
+  expect([shown(), stored]).toEqual([[secret, secret], {}]);
 });

@@ -6,6 +6,7 @@ import type {
   FromContent,
   Leased,
   Notice,
+  Shown,
   ToContent,
 } from "../../content/protocol.ts";
 import type { Places } from "../../rules/reach.ts";
@@ -20,7 +21,7 @@ export class DocumentGone extends Error {}
 export class NotStarted extends Error {}
 
 export interface DocumentPort {
-  postMessage(message: ToContent | Leased | Ended): void;
+  postMessage(message: ToContent | Leased | Shown | Ended): void;
   disconnect(): void;
   onMessage: { addListener(listener: (message: FromContent) => void): void };
   onDisconnect: { addListener(listener: () => void): void };
@@ -35,6 +36,8 @@ export class OpenDocument {
   /** Its latest report of its secret fields. */
   fields: FieldSecrets | undefined;
   readonly fieldsChanged = new Signal();
+  /** It wants to know how answers would show some texts. */
+  readonly askedToShow = new Signal<[texts: string[], reply: (shown: string[]) => void]>();
   readonly noticed = new Signal<[Notice]>();
   loading = true;
   readonly attachedAt = Date.now();
@@ -64,6 +67,10 @@ export class OpenDocument {
       if ("fields" in message) {
         this.fields = message.fields;
         return this.fieldsChanged.emit();
+      }
+      if ("show" in message) {
+        const { show, question } = message;
+        return this.askedToShow.emit(show, (shown) => this.alive && port.postMessage({ shown, question }));
       }
       if ("lease" in message) return port.postMessage({ leased: refs.lease(message.lease) });
       if ("notice" in message) return this.noticed.emit(message.notice);

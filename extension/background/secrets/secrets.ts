@@ -1,5 +1,6 @@
 import { waits } from "../../../api/contract/limits.ts";
 import type { KnownSecrets } from "../../../api/contract/redaction/known-secrets.ts";
+import { redact } from "../../../api/contract/redaction/redact.ts";
 import { parseUrl } from "../../../api/contract/sites.ts";
 import type { OpenDocument } from "../documents/document-port.ts";
 import type { Documents } from "../documents/documents.ts";
@@ -97,6 +98,10 @@ export class Secrets {
     };
     learn();
     doc.fieldsChanged.on(learn);
+    doc.askedToShow.on(async (texts, reply) => {
+      await this.followCookies(doc);
+      reply(texts.map((text) => redact(text, this.known(tabId))));
+    });
     doc.gone.catch(() => this.memory.documentGone(doc));
     // Begun now, so that it is over by the time that the document answers.
     void this.followCookies(doc);

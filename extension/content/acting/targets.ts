@@ -1,11 +1,9 @@
-import { redactProse } from "../../../api/contract/redaction/redact.ts";
 import type { Target } from "../../../api/contract/target.ts";
 import { frameElements } from "../dom/child-frames.ts";
 import { describe } from "../dom/describe.ts";
 import { handleOf, isVisible } from "../dom/hit-test.ts";
 import { squeeze } from "../dom/names.ts";
 import { elementOf } from "../dom/refs.ts";
-import { secretsOfPage } from "../dom/secret-fields.ts";
 import { allRoots, queryAll } from "../dom/shadow.ts";
 import type { ContentCalls, RunningCall } from "../protocol.ts";
 import { isControl, type TreeNode, treeOf } from "../reading/tree.ts";
@@ -25,19 +23,19 @@ export interface Matches {
   /** Lower is better: a visible control, then anything visible, then something hidden. */
   rank: number;
   /** Controls whose name has the wanted one in it. */
-  near: Element[];
+  near?: () => Promise<Element[]>;
   hasFrames: boolean;
 }
 
 export function matchesOf({ ref, selector, name, role }: Target, call: RunningCall): Matches {
   const known = ref ? elementOf(ref, call) : undefined;
-  if (known) return { elements: [known], rank: 0, near: [], hasFrames: false };
+  if (known) return { elements: [known], rank: 0, hasFrames: false };
   const roots = allRoots();
   const hasFrames = frameElements(roots).length > 0;
   if (name === undefined) {
     const all = selector === undefined ? [] : queryAll(selector, roots);
     const visible = all.filter((element) => isVisible(handleOf(element)));
-    return { elements: visible.length > 0 ? visible : all, rank: visible.length > 0 ? 0 : 2, near: [], hasFrames };
+    return { elements: visible.length > 0 ? visible : all, rank: visible.length > 0 ? 0 : 2, hasFrames };
   }
   const wanted = squeeze(name).toLowerCase();
   const nodes = flatten(treeOf(document.documentElement));
@@ -46,15 +44,17 @@ export function matchesOf({ ref, selector, name, role }: Target, call: RunningCa
   );
   const controls = named.filter(isControl);
   const has = (text: string): boolean => text.toLowerCase().includes(wanted);
-  // A part of a hidden value must match nothing, or the value could be guessed a letter at a time.
-  const isNear = (node: TreeNode): boolean =>
-    isControl(node) && has(node.name) && has(redactProse(node.name, secretsOfPage()));
-  const near = named.length > 0 ? [] : nodes.filter(isNear);
+  const near = async (): Promise<Element[]> => {
+    const some = nodes.filter((node) => isControl(node) && has(node.name));
+    // A part of a hidden value must match nothing, or the value could be guessed a letter at a time.
+    const shown = some.length > 0 ? await call.show(some.map((node) => node.name)) : [];
+    return elementsOf(some.filter((_, index) => has(shown[index] ?? "")));
+  };
   const elementsOf = (some: TreeNode[]): Element[] => [...new Set(some.map(({ element }) => element))];
   return {
     elements: elementsOf(controls.length > 0 ? controls : named),
     rank: controls.length > 0 ? 0 : 1,
-    near: elementsOf(near),
+    near,
     hasFrames,
   };
 }
@@ -63,7 +63,7 @@ export async function summarize(
   { elements, rank, near, hasFrames }: Matches,
   call: RunningCall,
 ): Promise<ContentCalls["find"][1]> {
-  const shown = await describe((elements.length > 0 ? elements : near).slice(0, listed), call);
+  const shown = await describe((elements.length > 0 ? elements : ((await near?.()) ?? [])).slice(0, listed), call);
   return {
     count: elements.length,
     rank,

@@ -2,7 +2,10 @@ import { PillionError } from "../../../api/contract/errors.ts";
 import type { KnownSecrets } from "../../../api/contract/redaction/known-secrets.ts";
 import { REDACTED, redact } from "../../../api/contract/redaction/redact.ts";
 import { isSecretName } from "../../../api/contract/redaction/secret-names.ts";
+import type { RunningCall } from "../protocol.ts";
 import { holdsSecret, secretsOfPage } from "./secret-fields.ts";
+
+type Root = Document | ShadowRoot;
 
 /** Whether all of an attribute is a secret, by what it is called or what it is on. */
 export function isSecretAttribute(element: Element, { name, value }: Attr): boolean {
@@ -28,27 +31,50 @@ function canonical(selector: string): string | undefined {
   return (sheet.cssRules[0] as CSSStyleRule | undefined)?.selectorText;
 }
 
-/** The values of an attribute that answers do not show as they are, each with what they show. */
-function hiddenValues(name: string, roots: (Document | ShadowRoot)[], known: KnownSecrets): [Attr, string][] {
+function attributesCalled(name: string, roots: Root[]): Attr[] {
   const local = name.replace(/.*\|/, "").toLowerCase();
-  const redacted = new Map<string, string>();
   return roots
     .flatMap((root) => [...root.querySelectorAll(`[${name}]`)])
-    .flatMap((element) => [...element.attributes].filter(({ localName }) => localName.toLowerCase() === local))
-    .flatMap((attribute): [Attr, string][] => {
-      const { value } = attribute;
-      if (!redacted.has(value)) redacted.set(value, redact(value, known));
-      const secret = isSecretAttribute(attribute.ownerElement as Element, attribute);
-      const shown = secret ? REDACTED : (redacted.get(value) as string);
-      return shown === value ? [] : [[attribute, shown]];
-    });
+    .flatMap((element) => [...element.attributes].filter(({ localName }) => localName.toLowerCase() === local));
+}
+
+/** Attribute values that the background would redact, such as one with an HttpOnly cookie in it, and what it shows. */
+const hiddenByBackground = new Map<string, string>();
+
+/** Asks the background about the attributes that a selector tests a part of. Any other selector waits for nothing. */
+export function learnHiddenAttributes(
+  selector: string | undefined,
+  allRoots: () => Root[],
+  show: RunningCall["show"],
+): Promise<void> | undefined {
+  const tests = selector?.includes("=") ? [...(canonical(selector) ?? "").matchAll(valueTest)] : [];
+  const names = new Set(tests.flatMap(([, name, operator]) => (name && operator !== "=" ? [name] : [])));
+  if (names.size === 0) return undefined;
+  const roots = allRoots();
+  const values = [...new Set([...names].flatMap((name) => attributesCalled(name, roots)).map(({ value }) => value))];
+  return show(values).then((shown) => {
+    for (const [index, value] of values.entries())
+      if (shown[index] !== value) hiddenByBackground.set(value, shown[index] ?? REDACTED);
+  });
+}
+
+/** The values of an attribute that answers do not show as they are, each with what they show. */
+function hiddenValues(name: string, roots: Root[], known: KnownSecrets): [Attr, string][] {
+  const redacted = new Map(hiddenByBackground);
+  return attributesCalled(name, roots).flatMap((attribute): [Attr, string][] => {
+    const { value } = attribute;
+    if (!redacted.has(value)) redacted.set(value, redact(value, known));
+    const secret = isSecretAttribute(attribute.ownerElement as Element, attribute);
+    const shown = secret ? REDACTED : (redacted.get(value) as string);
+    return shown === value ? [] : [[attribute, shown]];
+  });
 }
 
 /**
  * Rewrites a valid selector so that it tests attributes as answers show them. Otherwise `[value^="a"]` or
  * `[href*="token=a"]` would give a hidden value away a letter at a time.
  */
-export function overShownAttributes(selector: string, roots: (Document | ShadowRoot)[]): string {
+export function overShownAttributes(selector: string, roots: Root[]): string {
   if (!selector.includes("=")) return selector;
   const plain = canonical(selector);
   if (plain === undefined || plain.replace(valueTest, "").includes("=")) {
