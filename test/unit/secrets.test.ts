@@ -53,6 +53,11 @@ test("a field that nobody listed is redacted at any depth, and pillion's own wor
   expect(redactAnswer(answer, { raw: ["base64"] }, known)).toEqual({ ...answer, later: [{ deep: "a [redacted]" }] });
 });
 
+test("a Markdown link whose address is redacted keeps its end", () => {
+  const answer = { text: "[Home](http://site.test/?token=[redacted]), then more" };
+  expect(redactAnswer(answer, { prose: ["text"] }, known)).toEqual(answer);
+});
+
 test("no cut leaves the start of a secret", () => {
   const line = (text) => finishEvent({ type: "console", time: 0, level: "log", text }, known);
   expect(line(".".repeat(limits.consoleChars - 5) + secret).text).toMatch(/\.\[reda$/);
