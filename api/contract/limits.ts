@@ -63,6 +63,12 @@ export const limits = {
   walletAccounts: 100_000,
   signerWaitMs: 300_000,
   minTokenChars: 32,
+  filterListBytes: 30 * MB,
+  allFilterListBytes: 100 * MB,
+  elementsSearched: 50_000,
+  hiddenElements: 500,
+  styleRules: 200_000,
+  overriddenRules: 10,
 } as const;
 
 /** The waits that pace pillion's own work. Each comment says what is being waited for. */
