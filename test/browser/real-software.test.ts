@@ -1,7 +1,7 @@
-import { build } from "esbuild";
 import { expect, test } from "vitest";
+import { openApp } from "../harness/apps.ts";
 import { inBrowser, sharedBrowser } from "../harness/browser.ts";
-import { drive, driveTab } from "../harness/driving.ts";
+import { driveTab } from "../harness/driving.ts";
 import { pythonDocs, serveFolder } from "../harness/folders.ts";
 import { page } from "../harness/site.ts";
 
@@ -35,20 +35,11 @@ const sortable = `
 inBrowser("real software", () => {
   const { bridge, site } = sharedBrowser();
 
-  async function app(name, contents) {
-    const stdin = { contents, loader: "jsx", resolveDir: "test" };
-    site.routes[`/${name}.js`] = (
-      await build({ stdin, bundle: true, write: false, jsx: "automatic" })
-    ).outputFiles[0].text;
-    return drive(
-      bridge,
-      site,
-      `<style>.ProseMirror { white-space: pre-wrap }</style><div id=app></div><script src=/${name}.js></script>`,
-    );
-  }
+  const app = (source) =>
+    openApp(bridge, site, source, "<style>.ProseMirror { white-space: pre-wrap }</style><div id=app></div>");
 
   test("a React form's state changes", async () => {
-    const { does, reads, refuses } = await app("react", reactForm);
+    const { does, reads, refuses } = await app(reactForm);
     const form = { name: "Ada", size: "L", gift: true, day: "2026-05-01" };
     for (const [name, value] of Object.entries(form)) await does("fill", { name, value });
     expect(await refuses("fill", { name: "frozen", value: "other" })).toMatchObject({ code: "value_rejected" });
@@ -57,7 +48,7 @@ inBrowser("real software", () => {
   });
 
   test("ProseMirror's model holds what was filled and typed", async () => {
-    const { does, reads } = await app("editor", editor);
+    const { does, reads } = await app(editor);
     for (const value of ["Replace me", "Dear Ada,"]) await does("fill", { selector: ".ProseMirror", value });
     await does("type", { text: "\nThank you!!" });
     await does("press", { key: "Backspace" });
@@ -68,7 +59,7 @@ inBrowser("real software", () => {
   });
 
   test("a SortableJS list is reordered", async () => {
-    const { does, reads } = await app("sortable", sortable);
+    const { does, reads } = await app(sortable);
     await does("drag", { name: "One", toName: "Three" });
     expect(await reads("[document.getElementById('app').innerText.split('\\n'), movedTo]")).toEqual([
       ["Two", "Three", "One"],
