@@ -42,8 +42,8 @@ const base64 = (text: string): string => btoa(utf8Bytes(text));
 class Interceptor implements Feature {
   readonly usesNetwork = true;
   private readonly editing = new Map<string, Claim>();
-  /** What is to become of each request that was sent to the dead end. */
-  private readonly delayed = new Map<string, () => Promise<unknown>>();
+  /** The requests that were sent to the dead end. */
+  private readonly delayed = new Map<string, { rule: PatchRule; arrive(): void; done: Promise<unknown> }>();
 
   constructor(
     private readonly attachment: Attachment,
@@ -89,6 +89,12 @@ class Interceptor implements Feature {
       );
     },
   };
+
+  /** Resolves when the requests that removed patches were delaying have been sent on. Until then they must stay paused. */
+  letGo(): Promise<unknown> {
+    const standing = this.patches.rules();
+    return Promise.allSettled([...this.delayed.values()].map(({ rule, done }) => standing.includes(rule) || done));
+  }
 
   enable(session: Session): Promise<unknown> {
     const on = this.patches.rules().length > 0;
@@ -138,10 +144,14 @@ class Interceptor implements Feature {
     };
     if (!patch.rule.delayMs || step.kind === "edit") return afterDelay(pass);
     // A paused request goes to its server if the debugger is detached. So this one fails first, and waits as a failure.
-    this.delayed.set(requestId, () =>
-      afterDelay(() => this.apply({ kind: "redirect", url: request.url }, paused, session)),
-    );
-    return session.send("Fetch.continueRequest", { requestId, url: deadEnd, interceptResponse: true });
+    const { promise: arrived, resolve: arrive } = Promise.withResolvers<void>();
+    const done = session
+      .send("Fetch.continueRequest", { requestId, url: deadEnd, interceptResponse: true })
+      .then(() => arrived)
+      .then(() => afterDelay(() => this.apply({ kind: "redirect", url: request.url }, paused, session)))
+      .finally(() => this.delayed.delete(requestId));
+    this.delayed.set(requestId, { rule: patch.rule, arrive, done });
+    return done;
   }
 
   private apply(
@@ -183,7 +193,7 @@ class Interceptor implements Feature {
   private async atResponse(paused: Paused, session: Session): Promise<unknown> {
     const { requestId, networkId = requestId, responseStatusCode: status, responseHeaders = [], resourceType } = paused;
     const delayed = this.delayed.get(requestId);
-    if (this.delayed.delete(requestId)) return delayed?.();
+    if (delayed) return delayed.arrive();
     const claim = this.editing.get(networkId);
     this.editing.delete(networkId);
     if (status === undefined) claim?.miss(noResponseNote);
@@ -241,6 +251,7 @@ export async function intercept(
     });
   // A page that is busy or showing a dialog is not waited for. The pausing itself is done outside it.
   const update = async (): Promise<void> => {
+    await atMost(waits.patchUpdateMs, interceptor.letGo());
     const updated = Promise.allSettled(attachment.sessions.map((session) => interceptor.enable(session)));
     await Promise.all([atMost(waits.patchUpdateMs, updated), fence.update()]);
   };
