@@ -175,7 +175,7 @@ inBrowser("what must not arrive", () => {
       if (onChromium) await addForeignFrame(tab);
       await user.addSite("block", "other.localhost");
       await expect.poll(() => tab.runs(`post("${site.other}/tick")`)).toBe("failed");
-      await tab.runs(`Promise.all([ways.fetch, ways.image, ways.socket].map((way) => way("${site.other}/pay")))`);
+      await tab.runs(`everyWay("${site.other}/pay")`);
       expect(arrived()).toEqual(["before"]);
     });
   });

@@ -1,4 +1,5 @@
 import type { Protocol } from "devtools-protocol";
+import { pause } from "../../../../../api/contract/at-most.ts";
 import { messageOf, PillionError } from "../../../../../api/contract/errors.ts";
 import { limits, waits } from "../../../../../api/contract/limits.ts";
 import { Holds } from "../../../../background/lifetime/held-per-tab.ts";
@@ -23,6 +24,7 @@ export class Attachment {
   );
   private ended = false;
   private retrying = false;
+  private lostAt = 0;
 
   constructor(
     readonly tabId: number,
@@ -90,6 +92,7 @@ export class Attachment {
 
   /** The browser took the debugger away. Whatever holds it gets it back as soon as that can be done. */
   lose(): void {
+    this.lostAt = Date.now();
     this.attaching = undefined;
     this.root.contexts.clear();
     for (const sessionId of this.children.keys()) this.forget(sessionId);
@@ -132,6 +135,11 @@ export class Attachment {
   }
 
   private async attach(): Promise<void> {
+    // While another extension's frame is still loading, attaching succeeds but every later command is refused, so
+    // paused requests and new workers would hang.
+    const tooSoonMs = this.lostAt + waits.reattachMs - Date.now();
+    if (tooSoonMs > 0) await pause(tooSoonMs);
+    if (this.ended) throw restricted("The debugger was released.");
     try {
       await chrome.debugger.attach({ tabId: this.tabId }, "1.3");
       await this.enable(this.root);
