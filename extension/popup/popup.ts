@@ -60,7 +60,9 @@ function onSubmit(form: string, command: () => Command, field?: string): void {
     // A second Enter while pairing would make a second pairing.
     if (byId(form).ariaBusy) return;
     byId(form).ariaBusy = "true";
-    if ((await send(command())) && field) byId(field).value = "";
+    const sent = field && byId(field).value;
+    // The user may already be typing the next one.
+    if ((await send(command())) && field && byId(field).value === sent) byId(field).value = "";
     byId(form).ariaBusy = null;
   };
 }

@@ -8,7 +8,7 @@ import { page, startSite } from "../harness/site.ts";
 inBrowser("what the popup grants", () => {
   let [bridge, site, user, ada, bob] = [];
   beforeAll(async () => {
-    site = await startSite({ "/": page("Shop", "<a id=out>Out</a>"), "/mark": "" });
+    site = await startSite({ "/": page("<a id=out>Out</a>", "Shop"), "/mark": "" });
   });
   beforeEach(async () => {
     ({ bridge, user } = await pairedUser());
