@@ -1,9 +1,9 @@
 import type { AccessRequest, PopupState, Refused, ShownTab } from "./protocol.ts";
 
-export function connectionOf({ paired, on, connected, port }: PopupState): [state: string, words: string] {
+export function connectionOf({ paired, on, connected }: PopupState): [state: string, words: string] {
   if (!paired) return ["off", "Not paired"];
   if (!on) return ["off", "Off"];
-  return connected ? ["connected", `Connected on port ${port}`] : ["waiting", "Not connected"];
+  return connected ? ["connected", "Connected"] : ["waiting", "Not connected"];
 }
 
 export const clock = (time: number): string => new Date(time).toLocaleTimeString([], { timeStyle: "short" });

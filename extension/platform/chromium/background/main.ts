@@ -88,7 +88,11 @@ start(({ grants, dialogs, link }) => {
     patchLimits,
     reload: (tabId) => chrome.tabs.reload(tabId),
     input: async (tabId, _, call) =>
-      new DebuggerInput(await debuggers.use(tabId, call), call, (places) => grants.levelAt(tabId, places, call.agent.id) === "control"),
+      new DebuggerInput(
+        await debuggers.use(tabId, call),
+        call,
+        (places) => grants.levelAt(tabId, places, call.agent.id) === "control",
+      ),
     watchTraffic: async (tabId, traffic, call) => watchTraffic(await debuggers.use(tabId, call), traffic),
     screenshot: async (tabId, shot, call) => screenshot(await debuggers.use(tabId, call), shot),
     startWithPages,
