@@ -1154,6 +1154,16 @@ paths:
                                 - aborted_by_page
                                 - patched
                                 - exception
+                                - wrong_type
+                                - integrity
+                                - hung
+                                - api_error
+                                - cookie_rejected
+                                - auth_required
+                                - redirect_loop
+                                - stale_service_worker
+                                - hidden_by_extension
+                                - blank_page
                                 - unknown
                               description: Set when the browser, and not the page, said it.
                           required:
@@ -3847,6 +3857,16 @@ paths:
                             - aborted_by_page
                             - patched
                             - exception
+                            - wrong_type
+                            - integrity
+                            - hung
+                            - api_error
+                            - cookie_rejected
+                            - auth_required
+                            - redirect_loop
+                            - stale_service_worker
+                            - hidden_by_extension
+                            - blank_page
                             - unknown
                         count:
                           type: integer
@@ -3972,6 +3992,16 @@ paths:
                             - aborted_by_page
                             - patched
                             - exception
+                            - wrong_type
+                            - integrity
+                            - hung
+                            - api_error
+                            - cookie_rejected
+                            - auth_required
+                            - redirect_loop
+                            - stale_service_worker
+                            - hidden_by_extension
+                            - blank_page
                             - unknown
                         count:
                           type: integer
@@ -4734,6 +4764,8 @@ paths:
               type: string
               enum:
                 - request
+                - request_sent
+                - request_note
                 - response
                 - loading_failed
                 - response_body
@@ -4865,6 +4897,12 @@ paths:
                             frame:
                               type: integer
                               description: Absent for the top frame.
+                            documentUrl:
+                              type: string
+                              description: The page, frame or worker that it was made for.
+                            initiator:
+                              type: string
+                              description: "What began it: a URL, with a line and column where those are known."
                             headers:
                               type: array
                               items:
@@ -4900,6 +4938,103 @@ paths:
                             type:
                               type: string
                               enum:
+                                - request_sent
+                            time:
+                              type: number
+                              description: Milliseconds since 1970.
+                            request:
+                              type: string
+                              pattern: ^r\d{1,15}$
+                            url:
+                              type: string
+                            headers:
+                              type: array
+                              items:
+                                type: string
+                              description: "`Name: value` lines."
+                            body:
+                              type: object
+                              properties:
+                                contentType:
+                                  type: string
+                                size:
+                                  type: integer
+                                truncated:
+                                  type: string
+                                redacted:
+                                  type: integer
+                                  description: How many secrets were replaced in it.
+                              required:
+                                - contentType
+                                - size
+                            seq:
+                              type: integer
+                          required:
+                            - type
+                            - time
+                            - request
+                            - url
+                            - seq
+                        - type: object
+                          properties:
+                            type:
+                              type: string
+                              enum:
+                                - request_note
+                            time:
+                              type: number
+                              description: Milliseconds since 1970.
+                            request:
+                              type: string
+                              pattern: ^r\d{1,15}$
+                            url:
+                              type: string
+                            cause:
+                              type: string
+                              enum:
+                                - blocked_by_extension
+                                - blocked_by_browser
+                                - blocked_by_user
+                                - csp
+                                - cors
+                                - mixed_content
+                                - dns
+                                - connection
+                                - tls
+                                - http_error
+                                - aborted_by_page
+                                - patched
+                                - exception
+                                - wrong_type
+                                - integrity
+                                - hung
+                                - api_error
+                                - cookie_rejected
+                                - auth_required
+                                - redirect_loop
+                                - stale_service_worker
+                                - hidden_by_extension
+                                - blank_page
+                                - unknown
+                            reason:
+                              type: string
+                            cookieName:
+                              type: string
+                            seq:
+                              type: integer
+                          required:
+                            - type
+                            - time
+                            - request
+                            - url
+                            - cause
+                            - reason
+                            - seq
+                        - type: object
+                          properties:
+                            type:
+                              type: string
+                              enum:
                                 - response
                             time:
                               type: number
@@ -4917,6 +5052,13 @@ paths:
                               type: string
                             fromCache:
                               type: boolean
+                            servedBy:
+                              type: string
+                              enum:
+                                - network
+                                - cache
+                                - service_worker
+                                - patch
                             patch:
                               type: string
                               description: The patch that set its status.
@@ -4980,6 +5122,16 @@ paths:
                                 - aborted_by_page
                                 - patched
                                 - exception
+                                - wrong_type
+                                - integrity
+                                - hung
+                                - api_error
+                                - cookie_rejected
+                                - auth_required
+                                - redirect_loop
+                                - stale_service_worker
+                                - hidden_by_extension
+                                - blank_page
                                 - unknown
                             seq:
                               type: integer
@@ -5006,6 +5158,9 @@ paths:
                               pattern: ^r\d{1,15}$
                             url:
                               type: string
+                            unfinished:
+                              type: boolean
+                              description: The request was still going when pillion stopped watching it.
                             body:
                               type: object
                               properties:
@@ -5044,6 +5199,9 @@ paths:
                               pattern: ^r\d{1,15}$
                             url:
                               type: string
+                            unfinished:
+                              type: boolean
+                              description: The request was still going when pillion stopped watching it.
                             reason:
                               type: string
                             size:
@@ -5101,6 +5259,16 @@ paths:
                                 - aborted_by_page
                                 - patched
                                 - exception
+                                - wrong_type
+                                - integrity
+                                - hung
+                                - api_error
+                                - cookie_rejected
+                                - auth_required
+                                - redirect_loop
+                                - stale_service_worker
+                                - hidden_by_extension
+                                - blank_page
                                 - unknown
                               description: Set when the browser, and not the page, said it.
                             seq:
@@ -5317,6 +5485,8 @@ paths:
               type: string
               enum:
                 - request
+                - request_sent
+                - request_note
                 - response
                 - loading_failed
                 - response_body
@@ -5537,7 +5707,33 @@ paths:
                             - aborted_by_page
                             - patched
                             - exception
+                            - wrong_type
+                            - integrity
+                            - hung
+                            - api_error
+                            - cookie_rejected
+                            - auth_required
+                            - redirect_loop
+                            - stale_service_worker
+                            - hidden_by_extension
+                            - blank_page
                             - unknown
+                        pending:
+                          type: boolean
+                          description: It has not finished, or had not when the capture stopped.
+                        servedBy:
+                          type: string
+                          enum:
+                            - network
+                            - cache
+                            - service_worker
+                            - patch
+                        operation:
+                          type: string
+                          description: The GraphQL operation or JSON-RPC method. A batch's are joined by commas.
+                        initiator:
+                          type: string
+                          description: "What began it: a URL, with a line and column where those are known."
                         ms:
                           type: integer
                           description: Absent while the request is unfinished.
@@ -5657,7 +5853,33 @@ paths:
                       - aborted_by_page
                       - patched
                       - exception
+                      - wrong_type
+                      - integrity
+                      - hung
+                      - api_error
+                      - cookie_rejected
+                      - auth_required
+                      - redirect_loop
+                      - stale_service_worker
+                      - hidden_by_extension
+                      - blank_page
                       - unknown
+                  pending:
+                    type: boolean
+                    description: It has not finished, or had not when the capture stopped.
+                  servedBy:
+                    type: string
+                    enum:
+                      - network
+                      - cache
+                      - service_worker
+                      - patch
+                  operation:
+                    type: string
+                    description: The GraphQL operation or JSON-RPC method. A batch's are joined by commas.
+                  initiator:
+                    type: string
+                    description: "What began it: a URL, with a line and column where those are known."
                   ms:
                     type: integer
                     description: Absent while the request is unfinished.

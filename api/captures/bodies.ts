@@ -3,14 +3,15 @@ import { charsetOf, isText } from "../contract/content-type.ts";
 import { PillionError } from "../contract/errors.ts";
 import type { StoredBody } from "../contract/events.ts";
 import { storageFailure } from "../home/files.ts";
-import type { Exchange } from "./request-index.ts";
+import type { BodyPart, Exchange } from "./request-index.ts";
 import type { CaptureView } from "./view.ts";
 
 export type Body = StoredBody & { bytes: Uint8Array };
 
-export async function bodyOf(capture: CaptureView, exchange: Exchange, part: "request" | "response"): Promise<Body> {
+export async function bodyOf(capture: CaptureView, exchange: Exchange, part: BodyPart): Promise<Body> {
   const event = part === "request" ? exchange.request : exchange.end;
-  if (!event || !("body" in event) || !event.body) {
+  const file = exchange.bodies[part];
+  if (!event || !("body" in event) || !event.body || !file) {
     throw new PillionError(
       "not_found",
       `Request ${exchange.request.request} has no ${part} body: ${part === "request" ? "none was kept" : whyNone(exchange)}.`,
@@ -21,7 +22,7 @@ export async function bodyOf(capture: CaptureView, exchange: Exchange, part: "re
           : "The request's own route has its status and headers.",
     );
   }
-  const path = capture.bodyPath(event.seq);
+  const path = capture.bodyPath(file.seq);
   const bytes = await readFile(path).catch((error) => Promise.reject(storageFailure(path, error)));
   return { ...event.body, bytes };
 }

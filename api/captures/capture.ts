@@ -53,7 +53,7 @@ export class Capture {
   onStop: () => void = () => {};
   private readonly waiting = new Set<(changed: boolean) => void>();
   private log: number | undefined;
-  private readonly requests = new RequestFold();
+  private requests = new RequestFold();
 
   private constructor(
     private readonly folder: string,
@@ -193,6 +193,8 @@ export class Capture {
       this.info.stopReason = "storage_failed";
     }
     this.log = undefined;
+    // A stopped capture counts no more, and should not hold its last requests in memory.
+    this.requests = new RequestFold();
     for (const wake of this.waiting) wake(true);
     this.onStop();
   }

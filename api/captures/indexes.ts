@@ -42,11 +42,11 @@ function newIndex(capture: CaptureView): CaptureIndex {
   const findings = new Findings();
   const sieve = capture.sieve();
   try {
-    for (const event of capture.readBefore()?.events ?? []) findings.add(event);
+    findings.addAll(capture.readBefore()?.events ?? []);
   } catch {
     // Requests can be listed without it. A diagnosis reads the file again, and reports the damage.
   }
-  const requests = new RequestIndex(capture.logPath, (event) => findings.add(event), sieve);
+  const requests = new RequestIndex(capture.logPath, findings.add.bind(findings), sieve);
   return { findings, requests, withheld: sieve.withheld };
 }
 

@@ -36,5 +36,6 @@ function urlsOf(event: Event): (string | undefined)[] {
   if (event.type === "exception") return [event.source, ...(event.stack?.match(/https?:\/\/[^\s/]+/g) ?? [])];
   // A page that was reached from a blocked site is not that site's.
   if (event.type !== "request" || event.resourceType === "document") return [event.url];
-  return [event.url, headerValue(event.headers, "origin"), headerValue(event.headers, "referer")];
+  const { url, documentUrl, initiator, headers } = event;
+  return [url, documentUrl, initiator, headerValue(headers, "origin"), headerValue(headers, "referer")];
 }

@@ -1,5 +1,6 @@
-import type { Event } from "../contract/events.ts";
+import type { Event, ServedBy } from "../contract/events.ts";
 import { shorten } from "../contract/paging.ts";
+import { servedByOf } from "../contract/served-by.ts";
 import { counted, oneRow, size, words } from "./words.ts";
 
 export const shortUrl = (url: string): string => shorten(url, 200);
@@ -7,6 +8,10 @@ export const shortUrl = (url: string): string => shorten(url, 200);
 /** Says that a stored body is not what the page sent or got. */
 export const redactions = (count: number | undefined, body = ""): string | undefined =>
   count ? `[${body}${counted(count, "secret")} redacted]` : undefined;
+
+/** The network is the usual answer, and goes unsaid. */
+export const servedByWord = (servedBy: ServedBy | undefined): string | undefined =>
+  servedBy && { network: undefined, cache: "cached", service_worker: "by service worker", patch: "by patch" }[servedBy];
 
 function detail(event: Event): string {
   switch (event.type) {
@@ -18,8 +23,17 @@ function detail(event: Event): string {
         shortUrl(event.url),
         redactions(event.body?.redacted),
       );
+    case "request_sent":
+      return words(
+        event.request,
+        event.headers && counted(event.headers.length, "header"),
+        event.body && size(event.body.size),
+        redactions(event.body?.redacted),
+      );
+    case "request_note":
+      return words(event.request, event.cause, event.cookieName, event.reason);
     case "response":
-      return words(event.request, event.status, event.fromCache && "cached", shortUrl(event.url));
+      return words(event.request, event.status, servedByWord(servedByOf(event)), shortUrl(event.url));
     case "loading_failed":
       return words(event.request, event.resourceType, shortUrl(event.url), event.cause, `(${event.error})`);
     case "response_body":

@@ -17,6 +17,16 @@ export const cause = z.enum([
   "aborted_by_page",
   "patched",
   "exception",
+  "wrong_type",
+  "integrity",
+  "hung",
+  "api_error",
+  "cookie_rejected",
+  "auth_required",
+  "redirect_loop",
+  "stale_service_worker",
+  "hidden_by_extension",
+  "blank_page",
   "unknown",
 ]);
 
@@ -34,6 +44,10 @@ export const resourceType = z.enum([
   "other",
 ]);
 
+export const servedBy = z.enum(["network", "cache", "service_worker", "patch"]);
+
+export const initiator = z.string().describe("What began it: a URL, with a line and column where those are known.");
+
 /** A body in a capture's folder. `size` is what the page got; `truncated` says why less was kept. */
 export const storedBody = z.object({
   contentType: z.string(),
@@ -44,6 +58,11 @@ export const storedBody = z.object({
 
 const time = z.number().describe("Milliseconds since 1970.");
 const ofRequest = { time, request: z.string().regex(/^r\d{1,15}$/), url: z.string() };
+const asSent = { headers: headers.optional(), body: storedBody.optional() };
+const ending = {
+  ...ofRequest,
+  unfinished: z.boolean().optional().describe("The request was still going when pillion stopped watching it."),
+};
 const ofPage = {
   time,
   text: z.string(),
@@ -70,9 +89,22 @@ export const event = z.discriminatedUnion("type", [
     method: z.string(),
     resourceType,
     frame: ofPage.frame,
-    headers: headers.optional(),
-    body: storedBody.optional(),
+    documentUrl: z.string().optional().describe("The page, frame or worker that it was made for."),
+    initiator: initiator.optional(),
+    ...asSent,
   }),
+  z
+    .object({ type: z.literal("request_sent"), ...ofRequest, ...asSent })
+    .describe("Headers or a body that became known after the request began. They replace those of its `request`."),
+  z
+    .object({
+      type: z.literal("request_note"),
+      ...ofRequest,
+      cause,
+      reason: z.string(),
+      cookieName: z.string().optional(),
+    })
+    .describe("Something that the browser held against a request, such as a cookie that it rejected."),
   z.object({
     type: z.literal("response"),
     ...ofRequest,
@@ -80,14 +112,15 @@ export const event = z.discriminatedUnion("type", [
     statusText: z.string().optional(),
     protocol: z.string().optional(),
     fromCache: z.boolean().optional(),
+    servedBy: servedBy.optional(),
     patch: z.string().optional().describe("The patch that set its status."),
     headers: headers.optional(),
   }),
   z.object({ type: z.literal("loading_failed"), ...ofRequest, resourceType, error: z.string(), cause }),
-  z.object({ type: z.literal("response_body"), ...ofRequest, body: storedBody }),
+  z.object({ type: z.literal("response_body"), ...ending, body: storedBody }),
   z.object({
     type: z.literal("response_body_unavailable"),
-    ...ofRequest,
+    ...ending,
     reason: z.string(),
     size: z.int().optional(),
   }),
@@ -127,6 +160,7 @@ export const eventType = z.enum(event.options.map((option) => option.shape.type.
 export type Cause = z.infer<typeof cause>;
 export type ConsoleLevel = z.infer<typeof consoleLevel>;
 export type ResourceType = z.infer<typeof resourceType>;
+export type ServedBy = z.infer<typeof servedBy>;
 export type StoredBody = z.infer<typeof storedBody>;
 export type PageEvent = z.infer<typeof pageEvent>;
 export type Event = z.infer<typeof event>;

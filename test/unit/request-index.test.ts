@@ -69,6 +69,8 @@ function expectedRow(number, { url, method, status, patch, end }) {
     ...{ id: `r${number}`, method, url, type: "fetch", status },
     error: failed ? "refused" : undefined,
     cause: status >= 400 ? (patch ? "patched" : "http_error") : failed ? "connection" : undefined,
+    pending: !end || undefined,
+    servedBy: status && patch && "patch",
     ms: end && number,
     size: { body: 5e9, none: 0 }[end],
   };

@@ -39,6 +39,28 @@ export const causes: Record<Cause, [harm: number, explanation: string, next: str
     "The server could not be reached, or hung up.",
     "Check that it is up. To test, patch in a response.",
   ],
+  wrong_type: [
+    90,
+    "They came with a type that the browser will not run or apply.",
+    "Check the path and the Content-Type. HTML here is usually a server's fallback page.",
+  ],
+  integrity: [90, "Their content does not match their integrity hash.", "Update the hash, or serve the file it names."],
+  redirect_loop: [88, "They redirect in a circle.", "Compare each hop's Location and cookies."],
+  cookie_rejected: [84, "The browser dropped a cookie that they set.", "Correct that attribute of Set-Cookie."],
+  auth_required: [82, "The server wants a valid sign-in.", "Ask the user to sign in, or check the credentials sent."],
+  stale_service_worker: [
+    81,
+    "An old service worker answered from its cache while a newer one waits.",
+    "Close the site's other tabs and reopen it, or unregister the worker.",
+  ],
+  hung: [78, "They had not finished.", "Check the server. To test, patch in a response."],
+  api_error: [77, "The status says success, but the body holds an error.", "Read the response's body."],
+  hidden_by_extension: [
+    72,
+    "Styles that are not the page's hide it, likely an ad blocker's.",
+    "Ask the user to allow it or pause the blocker, then reload.",
+  ],
+  blank_page: [65, "The page draws nothing.", "Check that its script runs and finds the element that it draws in."],
   http_error: [80, "The server answered with an error.", "Read the response's body."],
   exception: [
     75,

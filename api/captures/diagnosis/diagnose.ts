@@ -16,7 +16,7 @@ function conclude(findings: Findings, limit: number, ...coverage: (string | 0 | 
 
 export function diagnoseRecollection({ events, coverage }: Recollection, limit: number): Diagnosis {
   const findings = new Findings();
-  for (const event of events) findings.add(event);
+  findings.addAll(events);
   return conclude(findings, limit, coverage);
 }
 
@@ -25,11 +25,12 @@ export async function diagnoseCapture(capture: CaptureView, limit: number, note?
   const before = capture.readBefore(earlier);
   const { findings, requests, withheld } = await indexOf(capture);
   const leftOut = withheld.events + earlier.withheld.events;
+  const unfinished = requests.fold.pending().length;
   const { stopReason } = capture.info;
   return conclude(
     findings,
     limit,
-    `Requests captured: ${requests.size}${findings.unfinished ? `, ${findings.unfinished} unfinished` : ""}.`,
+    `Requests captured: ${requests.size}${unfinished ? `, ${unfinished} unfinished` : ""}.`,
     findings.patched.size && "Patches were applied, and may be the cause.",
     before && `The capture began after the page did. ${before.coverage}`,
     findings.gaps && `Some events are missing: see its ${findings.gaps} gaps.`,

@@ -1,7 +1,7 @@
 import type { Cause, Event, ResourceType } from "../../contract/events.ts";
 import type { Finding } from "../../contract/operations/diagnosis.ts";
 import { shorten } from "../../contract/paging.ts";
-import { failureOf } from "../request-fold.ts";
+import { type FoldedRequest, failureOf, RequestFold } from "../request-fold.ts";
 import { causes } from "./causes.ts";
 
 const urlsKept = 10;
@@ -14,7 +14,7 @@ interface Group extends Finding {
 }
 
 /**
- * Folds events into findings, holding only the groups and the requests that are still open.
+ * Folds events into findings, holding only the groups.
  * Every failed request is in a finding, but for those that are routine, such as a missing icon.
  */
 export class Findings {
@@ -24,56 +24,32 @@ export class Findings {
   /** The patch that last touched each URL. */
   readonly patched = new Map<string, string>();
   private readonly groups = new Map<string, Group>();
-  private readonly open = new Map<string, { type: ResourceType; page: number; isPreflight: boolean; counted?: true }>();
   private readonly failedLoads = new Set<string>();
-  private page = 0;
 
-  get unfinished(): number {
-    return this.open.size;
-  }
-
-  add(event: Event): void {
+  /** `folded` is what `fold` gave for this event. */
+  add(event: Event, folded: FoldedRequest | undefined, fold: RequestFold): void {
     switch (event.type) {
       case "request":
-        if (event.resourceType === "document") {
-          this.page++;
-          this.failedLoads.clear();
-        }
-        this.open.set(event.request, {
-          type: event.resourceType,
-          page: this.page,
-          isPreflight: event.method === "OPTIONS",
-        });
+        if (event.resourceType === "document") this.failedLoads.clear();
         return;
       case "response": {
-        const request = this.open.get(event.request);
         const cause = failureOf(event);
-        // The browser asks for the icon by itself.
-        if (!cause || !request || event.url.endsWith("/favicon.ico")) return;
-        request.counted = true;
-        this.failure(cause, request.type, event.url, `HTTP ${event.status}`);
+        if (cause && folded) this.failure(cause, folded.request.resourceType, event.url, `HTTP ${event.status}`);
         return;
       }
+      case "request_note":
+        this.failure(event.cause, folded?.request.resourceType ?? "other", event.url, event.reason);
+        return;
       case "loading_failed": {
-        const request = this.open.get(event.request);
-        this.open.delete(event.request);
         // Leaving a page cancels its requests, and so does seeking in a video.
         const routine =
           event.cause === "aborted_by_page" &&
-          (event.resourceType === "media" || (request?.page ?? this.page) < this.page);
-        if (
-          !routine &&
-          !(request?.isPreflight && event.cause === "cors") &&
-          !request?.counted &&
-          !event.url.endsWith("/favicon.ico")
-        )
-          this.failure(event.cause, event.resourceType, event.url, event.error);
+          (event.resourceType === "media" || (folded?.page ?? fold.page) < fold.page);
+        const isPreflight = folded?.request.method === "OPTIONS" && event.cause === "cors";
+        const counted = folded?.refusal ?? (folded?.response && failureOf(folded.response));
+        if (!routine && !isPreflight && !counted) this.failure(event.cause, event.resourceType, event.url, event.error);
         return;
       }
-      case "response_body":
-      case "response_body_unavailable":
-        this.open.delete(event.request);
-        return;
       case "exception":
         this.problem("exception", 0, event.text, event.source, event.stack);
         return;
@@ -88,6 +64,12 @@ export class Findings {
     }
   }
 
+  /** For events that are in no log, such as what a page remembers. */
+  addAll(events: readonly Event[]): void {
+    const fold = new RequestFold();
+    for (const event of events) this.add(event, fold.add(event), fold);
+  }
+
   ranked(): Finding[] {
     return [...this.groups.values()]
       .sort((a, b) => b.harm - a.harm)
@@ -95,6 +77,8 @@ export class Findings {
   }
 
   private failure(cause: Cause, type: ResourceType, url: string, evidence: string): void {
+    // The browser asks for the icon by itself.
+    if (url.endsWith("/favicon.ico")) return;
     // A browser that failed to preload a script or a style tries it once more.
     if (type === "script" || type === "stylesheet") {
       if (this.failedLoads.has(url)) return;

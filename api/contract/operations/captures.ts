@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { cause, event, eventType, resourceType, storedBody } from "../events.ts";
+import { cause, event, eventType, initiator, resourceType, servedBy, storedBody } from "../events.ts";
 import { withTraits } from "../field-traits.ts";
 import { capture, flag, headers, listPage, match, tab, textPage, textPageOut, timeoutMs } from "../fields.ts";
 import type { Operation } from "../operation.ts";
@@ -54,6 +54,13 @@ const requestRow = z.object({
   status: z.int().optional(),
   error: z.string().optional(),
   cause: cause.optional(),
+  pending: z.boolean().optional().describe("It has not finished, or had not when the capture stopped."),
+  servedBy: servedBy.optional(),
+  operation: z
+    .string()
+    .optional()
+    .describe("The GraphQL operation or JSON-RPC method. A batch's are joined by commas."),
+  initiator: initiator.optional(),
   ms: z.int().optional().describe("Absent while the request is unfinished."),
   size: z.int().optional(),
 });
