@@ -77,6 +77,7 @@ export const consoleEvent = z.object({
   type: z.literal("console"),
   ...ofPage,
   level: consoleLevel,
+  stack: z.string().optional().describe("For an error: the stack of what was logged, or else of the call."),
   cause: cause.optional().describe("Set when the browser, and not the page, said it."),
 });
 export const exceptionEvent = z.object({ type: z.literal("exception"), ...ofPage, stack: z.string().optional() });
