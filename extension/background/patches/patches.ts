@@ -44,7 +44,10 @@ export class Patches {
     link.goodTokens.on((ids) => void this.remove(({ owner }) => !ids.includes(owner)));
     tabs.closed.on((tabId) => void this.remove((patch) => patch.tabId === tabId));
     grants.changed.on(
-      () => void this.remove(({ tabId, pageUrl, owner }) => grants.levelAt(tabId, [pageUrl], owner) !== "control"),
+      () =>
+        void this.remove(
+          ({ tabId, pageUrl, owner }) => !grants.settings.on || grants.levelAt(tabId, [pageUrl], owner) !== "control",
+        ),
     );
   }
 
