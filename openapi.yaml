@@ -1138,6 +1138,9 @@ paths:
                                 - info
                                 - warn
                                 - error
+                            stack:
+                              type: string
+                              description: "For an error: the stack of what was logged, or else of the call."
                             cause:
                               type: string
                               enum:
@@ -5243,6 +5246,9 @@ paths:
                                 - info
                                 - warn
                                 - error
+                            stack:
+                              type: string
+                              description: "For an error: the stack of what was logged, or else of the call."
                             cause:
                               type: string
                               enum:
@@ -5636,6 +5642,51 @@ paths:
           name: failed
           in: query
         - schema:
+            type: string
+            maxLength: 2000
+            description: Text in a request or response body.
+          required: false
+          description: Text in a request or response body.
+          name: contains
+          in: query
+        - schema:
+            type: array
+            items:
+              type: string
+              enum:
+                - document
+                - frame
+                - script
+                - stylesheet
+                - fetch
+                - websocket
+                - image
+                - font
+                - media
+                - ping
+                - other
+            description: Only these types.
+          required: false
+          description: Only these types.
+          name: type
+          in: query
+        - schema:
+            type: string
+            pattern: ^[1-9](\d\d|[xX]{2})$
+            description: A status, or a class such as `5xx`.
+          required: false
+          description: A status, or a class such as `5xx`.
+          name: status
+          in: query
+        - schema:
+            type: number
+            minimum: 0
+            description: Only those that took longer, or have been pending longer.
+          required: false
+          description: Only those that took longer, or have been pending longer.
+          name: slowerThanMs
+          in: query
+        - schema:
             type: integer
             minimum: 0
             maximum: 100000
@@ -5739,6 +5790,14 @@ paths:
                           description: Absent while the request is unfinished.
                         size:
                           type: integer
+                        excerpt:
+                          type: string
+                          description: With `contains`, the text around the first match.
+                        excerptFrom:
+                          type: string
+                          enum:
+                            - request
+                            - response
                       required:
                         - id
                         - method
@@ -5746,6 +5805,9 @@ paths:
                         - type
                   total:
                     type: integer
+                  unsearched:
+                    type: integer
+                    description: With `contains`, how many bodies were not kept, not whole or not text.
                   damagedLines:
                     type: integer
                     description: How many lines of the log could not be read.
@@ -5899,6 +5961,48 @@ paths:
                         type: integer
                     required:
                       - startedAt
+                  documentUrl:
+                    type: string
+                  notes:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        cause:
+                          type: string
+                          enum:
+                            - blocked_by_extension
+                            - blocked_by_browser
+                            - blocked_by_user
+                            - csp
+                            - cors
+                            - mixed_content
+                            - dns
+                            - connection
+                            - tls
+                            - http_error
+                            - aborted_by_page
+                            - patched
+                            - exception
+                            - wrong_type
+                            - integrity
+                            - hung
+                            - api_error
+                            - cookie_rejected
+                            - auth_required
+                            - redirect_loop
+                            - stale_service_worker
+                            - hidden_by_extension
+                            - blank_page
+                            - unknown
+                        reason:
+                          type: string
+                        cookieName:
+                          type: string
+                      required:
+                        - cause
+                        - reason
+                    description: What the browser held against it, such as a cookie that it rejected.
                   fromCache:
                     type: boolean
                   requestHeaders:

@@ -6,8 +6,9 @@ import { floor } from "./floor.ts";
 import { footprint, scaling } from "./footprint.ts";
 import { overhead } from "./overhead.ts";
 import { redaction } from "./redaction.ts";
+import { search } from "./search.ts";
 
-const parts = { peers, floor, overhead, scaling, diagnosis, footprint, redaction };
+const parts = { peers, floor, overhead, scaling, diagnosis, search, footprint, redaction };
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts);
 const unknown = wanted.find((name) => !(name in parts));
 if (unknown) throw new Error(`There is no part "${unknown}". The parts are: ${Object.keys(parts).join(", ")}.`);

@@ -32,9 +32,11 @@ function whyNone({ end }: Exchange): string {
   return end?.type === "loading_failed" ? `it failed with ${end.error}` : "it has not finished";
 }
 
+export const mayBeText = (contentType: string): boolean => isText(contentType) || /^multipart\/|^$/i.test(contentType);
+
 /** Text when the bytes are valid in their declared charset; otherwise base64, which loses nothing. */
 export function decodeBody({ bytes, contentType, truncated }: Body): { text: string; encoding: "utf8" | "base64" } {
-  if (isText(contentType) || /^multipart\/|^$/i.test(contentType)) {
+  if (mayBeText(contentType)) {
     try {
       // A body that was cut may end inside a character, which `stream` lets pass.
       const text = new TextDecoder(charsetOf(contentType), { fatal: true }).decode(bytes, { stream: !!truncated });

@@ -5,7 +5,7 @@ import { parseUrl } from "../contract/sites.ts";
 import { version } from "../contract/version.ts";
 import { bodyOf, decodeBody } from "./bodies.ts";
 import { indexOf } from "./indexes.ts";
-import type { Exchange } from "./request-index.ts";
+import { type Exchange, timingOf } from "./request-index.ts";
 import type { CaptureView } from "./view.ts";
 
 /** HAR lets a tool add fields that begin with an underscore. `_resourceType` holds pillion's types, not Chromium's. */
@@ -27,22 +27,20 @@ const cookies = (headers: string[] | undefined, name: "cookie" | "set-cookie") =
 
 const redactedIn = (body: StoredBody | undefined) => ({ _redacted: body?.redacted });
 
-/** Browsers let through characters that a URI may not hold, and `[redacted]` has two of them. */
-function asUri(url: string): string {
-  const path = url.indexOf("/", url.indexOf("//") + 2);
-  const encode = (part: string): string =>
-    part.replace(/%(?![\da-f]{2})|[^\w!#$%&'()*+,./:;=?@~-]|(?<=#.*)#/giu, (character) =>
-      encodeURIComponent(character.toWellFormed()),
-    );
-  return url.slice(0, path).replace("[redacted]", "%5Bredacted%5D") + encode(url.slice(path));
-}
+/**
+ * As the browser sent it, since tools that replay a HAR compare URLs letter for letter. A fragment is never sent.
+ * The brackets of a redacted user or password would pass for those of an IPv6 address.
+ */
+const asSent = (url: string): string =>
+  url.replace(/#.*/s, "").replace(/^\w+:\/\/[^/]*@/, (user) => user.replaceAll("[redacted]", "%5Bredacted%5D"));
 
 async function entryOf(capture: CaptureView, exchange: Exchange): Promise<HarEntry> {
   const { request, response, end } = exchange;
-  const { ms = 0, size = 0, error, cause } = exchange.row;
+  const { size = 0, error, cause, pending } = exchange.row;
   const sent = request.body && decodeBody(await bodyOf(capture, exchange, "request"));
   const got = end?.type === "response_body" ? decodeBody(await bodyOf(capture, exchange, "response")) : undefined;
-  const wait = Math.min(ms, Math.max(0, Math.round((response?.time ?? Number.POSITIVE_INFINITY) - request.time)));
+  const { responseMs = 0, totalMs: ms = responseMs } = timingOf(exchange);
+  const wait = response ? responseMs : ms;
   const httpVersion = response?.protocol ?? "";
   const missing =
     end?.type === "response_body"
@@ -56,7 +54,7 @@ async function entryOf(capture: CaptureView, exchange: Exchange): Promise<HarEnt
     request: {
       ...{
         method: request.method,
-        url: asUri(request.url),
+        url: asSent(request.url),
         httpVersion,
         headersSize: -1,
         bodySize: request.body?.size ?? 0,
@@ -95,7 +93,7 @@ async function entryOf(capture: CaptureView, exchange: Exchange): Promise<HarEnt
     },
     cache: {},
     timings: { send: 0, wait, receive: ms - wait },
-    comment: end ? undefined : "It had not finished.",
+    comment: pending ? "It had not finished." : end ? undefined : "Its end was not recorded.",
     _resourceType: request.resourceType,
     _cause: cause,
   };
@@ -111,9 +109,13 @@ export async function* harOf(capture: CaptureView): AsyncGenerator<string> {
     comma = ",\n";
   }
   const damaged = requests.damagedLines;
-  const { gaps } = capture.info.counts;
+  const {
+    counts: { gaps },
+    stopReason,
+  } = capture.info;
   const lacks = [
     gaps + damaged > 0 && `Incomplete: the capture has ${gaps} gaps and ${damaged} damaged lines.`,
+    stopReason && stopReason !== "requested" && `Incomplete: the capture ended early (${stopReason}).`,
     withheld.requests > 0 && `Requests of blocked sites left out: ${withheld.requests}.`,
   ].filter(Boolean);
   const comment = lacks.length > 0 ? `,"comment":"${lacks.join(" ")}"` : "";

@@ -55,6 +55,8 @@ const heldUrlChars = 2_000;
  */
 export class RequestIndex {
   damagedLines = 0;
+  /** How many events, of any type, can be read with `nthEvent`. */
+  events = 0;
   readonly columns = {
     /** The number in the request's id. */
     number: new NumberColumn(Float64Array),
@@ -79,6 +81,7 @@ export class RequestIndex {
     response: new NumberColumn(Int32Array),
     end: new NumberColumn(Int32Array),
   };
+  private readonly eventOffsets = new NumberColumn(Int32Array);
   private readonly noteOffsets = new Map<number, number[]>();
   private position = 0;
   private reading: Promise<void> = Promise.resolve();
@@ -162,15 +165,24 @@ export class RequestIndex {
     } as Exchange;
   }
 
+  nthEvent(n: number): LoggedEvent {
+    return this.readAt(this.eventOffsets.get(n) as number, () => true);
+  }
+
   private event(row: number, offset: number | undefined): LoggedEvent | undefined {
     if (offset === undefined) return undefined;
+    const number = this.columns.number.get(row);
+    return this.readAt(offset, (event) => "request" in event && numberOf(event.request) === number);
+  }
+
+  private readAt(offset: number, isExpected: (event: LoggedEvent) => boolean): LoggedEvent {
     let event: LoggedEvent | undefined;
     try {
       event = readEventAt(this.path, offset);
     } catch (error) {
       throw storageFailure(this.path, error);
     }
-    if (event && "request" in event && numberOf(event.request) === this.columns.number.get(row)) return event;
+    if (event && isExpected(event)) return event;
     throw damaged(this.path, "it was changed while it was being read.");
   }
 
@@ -179,7 +191,9 @@ export class RequestIndex {
       batch.events.forEach((event, at) => {
         try {
           if (!this.sieve.passes(event)) return;
-          this.visit(event, this.add(event, batch.offsets[at] as number), this.fold);
+          const offset = batch.offsets[at] as number;
+          this.visit(event, this.add(event, offset), this.fold);
+          this.eventOffsets.set(this.events++, offset);
         } catch {
           // The line is JSON, but lacks a field that its type must have.
           this.damagedLines++;

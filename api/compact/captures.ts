@@ -1,6 +1,6 @@
 import type { CaptureInfo, captureOperations, RequestRow } from "../contract/operations/captures.ts";
 import type { Output } from "../contract/operations.ts";
-import { eventLine, redactions, shortUrl } from "./events.ts";
+import { eventLine, redactions, servedByWord, shortUrl } from "./events.ts";
 import { listEnd, pageEnd } from "./omissions.ts";
 import { counted, lines, oneRow, size, words } from "./words.ts";
 import type { Writers } from "./writers.ts";
@@ -21,13 +21,20 @@ function captureLine({ id, state, stopReason, pauseReason, tab, url, counts, byt
   );
 }
 
-function requestLine({ id, method, status, type, url, error, cause, ms, size: bytes }: RequestRow): string {
-  const state = status ?? (error ? "failed" : ms === undefined && "pending");
+function requestLine(row: RequestRow): string {
+  const { id, method, status, type, url, error, cause, pending, servedBy, operation, ms, size: bytes } = row;
+  const progress = pending ? "pending" : ms === undefined && "[end not recorded]";
+  // Its status says as much of an error that a server or a patch sent.
+  const refusal = (status ?? 0) < 400 && cause;
   const outcome = error
     ? `${cause} (${error})`
-    : words(ms !== undefined && `${ms}ms`, bytes !== undefined && size(bytes));
-  return words(id, method, state, type, shortUrl(url), outcome);
+    : words(ms !== undefined && `${ms}ms`, bytes !== undefined && size(bytes), refusal);
+  const state = words(status ?? (error && "failed"), progress);
+  return oneRow(words(id, method, state, type, shortUrl(url), operation, outcome, servedByWord(servedBy)));
 }
+
+const foundLines = (row: Output<"list_requests">["requests"][number]): string =>
+  lines(requestLine(row), row.excerpt && `  ${row.excerptFrom === "request" ? ">" : "<"} ${row.excerpt}`);
 
 const damage = ({ damagedLines }: { damagedLines?: number }) =>
   damagedLines && `[${damagedLines} damaged lines skipped]`;
@@ -59,8 +66,9 @@ export const captureWriters: Writers<keyof typeof captureOperations> = {
     ),
   list_requests: (output, input) =>
     lines(
-      ...output.requests.map(requestLine),
+      ...output.requests.map(foundLines),
       listEnd(output.requests.length, output.total, input, "request"),
+      output.unsearched && `[bodies not searched in full: ${output.unsearched} (not kept, cut or not text)]`,
       damage(output),
       blocked(output),
     ),
@@ -68,6 +76,10 @@ export const captureWriters: Writers<keyof typeof captureOperations> = {
     lines(
       requestLine(request),
       request.url !== shortUrl(request.url) && request.url,
+      request.initiator && oneRow(`from ${shortUrl(request.initiator)}`),
+      ...(request.notes ?? []).map(({ cause, cookieName, reason }) =>
+        oneRow(`[${words(cause, cookieName)}: ${reason}]`),
+      ),
       ...request.requestHeaders.map((header) => `> ${header}`),
       request.requestBody &&
         oneRow(`> ${request.requestBodyEncoding === "base64" ? "[base64] " : ""}${request.requestBody}`),

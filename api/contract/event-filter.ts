@@ -1,5 +1,5 @@
 import type { ConsoleLevel, Event } from "./events.ts";
-import { searcher } from "./matching.ts";
+import { searcher, urlMatcher } from "./matching.ts";
 import { clip } from "./paging.ts";
 
 const severity: Record<ConsoleLevel, number> = { debug: 0, log: 1, info: 1, warn: 2, error: 3 };
@@ -12,7 +12,7 @@ export interface EventFilter {
 
 /** `match` looks at the type and every short field, so `loading_failed`, `500` and `widget.js` all find something. */
 export function eventFilter({ type, level, match }: EventFilter): (event: Event) => boolean {
-  const matches = searcher(match);
+  const matches = urlMatcher(match ?? "", searcher);
   const reachesLevel = (event: Event): boolean =>
     !level || event.type === "exception" || (event.type === "console" && severity[event.level] >= severity[level]);
   return (event) => (!type || type.includes(event.type)) && reachesLevel(event) && (!match || matches(words(event)));

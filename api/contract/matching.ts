@@ -22,6 +22,21 @@ export function searcher(pattern: string | undefined): (text: string) => boolean
   return (text) => matches(text.toLowerCase());
 }
 
+/** A URL, or a text with URLs in it, as an address bar shows it: `/caf%C3%A9` is `/café`. */
+export function readable(url: string): string {
+  return url.replace(/(?:%[\da-f]{2})+/gi, (run) => new URLSearchParams(`=${run}`).get("") as string);
+}
+
+/** Tests a URL as it is sent and as people read it, so that `café` and `bücher.example` find their encoded forms. */
+export function urlMatcher(pattern: string, make: typeof matcher = matcher): (url: string) => boolean {
+  const withAsciiHost = pattern.replace(/(?<=^|^\w+:\/\/)[^/:?#]*[^ -~][^/:?#]*/, (host) =>
+    URL.canParse(`http://${host}`) ? new URL(`http://${host}`).hostname : host,
+  );
+  const tests = Array.from(new Set([pattern, withAsciiHost]), (form) => make(form));
+  const matches = (text: string): boolean => tests.some((test) => test(text));
+  return (url) => matches(url) || (url.includes("%") && matches(readable(url)));
+}
+
 /** A pattern with its spaces and non-ASCII characters written as they are in a URL. */
 export function asInUrl(pattern: string): string {
   return pattern.toWellFormed().replace(/[^!-~]/gu, encodeURIComponent);

@@ -11,6 +11,8 @@ export interface Tool {
   omit?: readonly string[];
   /** Fields that are listed although they have the trait `unlisted`. */
   show?: readonly string[];
+  /** A further field of the tool, with which another operation answers. That costs less than listing a second tool. */
+  insteadWith?: { field: string; operation: string; description: string };
   /** It changes nothing, although its method is not GET. */
   readOnly?: true;
   /** It is offered only while the wallet is on. */

@@ -33,17 +33,18 @@ function schemaOf({ kind, choices, schema }: Field): object {
 
 export function describeTool(name: OperationName): object {
   const { summary, fields, access, controlWith, method, tool, bytesWith } = routes[name];
-  const { explain = [], omit = [], show = [], readOnly = method === "GET" } = tool || {};
+  const { explain = [], omit = [], show = [], readOnly = method === "GET", insteadWith } = tool || {};
   const listed = fields.filter(
     (field) => field.name !== bytesWith && !omit.includes(field.name) && (!field.unlisted || show.includes(field.name)),
   );
   const required = listed
     .filter((field) => field.required && !field.namesTab && field.textDefault === undefined)
     .map((field) => field.name);
-  const properties = listed.map((field) => [
+  const properties: [string, object][] = listed.map((field) => [
     field.name,
     { ...schemaOf(field), ...(explain.includes(field.name) && { description: field.description }) },
   ]);
+  if (insteadWith) properties.push([insteadWith.field, { type: "string", description: insteadWith.description }]);
   return {
     name,
     description: summary,
@@ -56,10 +57,14 @@ export function describeTool(name: OperationName): object {
   };
 }
 
-export async function callTool(name: OperationName, given: Values, run: Run): Promise<object> {
+export async function callTool(tool: OperationName, given: Values, run: Run): Promise<object> {
+  const { insteadWith } = routes[tool].tool || {};
+  const name = insteadWith && given[insteadWith.field] ? (insteadWith.operation as OperationName) : tool;
   const route = routes[name];
+  // Some clients send every listed field, with null or false in those that they do not mean.
+  const isUnset = (value: unknown): boolean => value === null || (name !== tool && value === false);
   const input: Values = Object.fromEntries(
-    Object.entries(given).filter(([field, value]) => value !== null && field !== route.bytesWith),
+    Object.entries(given).filter(([field, value]) => !isUnset(value) && field !== route.bytesWith),
   );
   const text = (words: string | undefined): object[] => (words ? [{ type: "text", text: words }] : []);
   try {

@@ -1,13 +1,16 @@
 import { appendFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { Capture } from "../../api/captures/capture.ts";
 import { diagnoseCapture } from "../../api/captures/diagnosis/diagnose.ts";
+import { listEvents } from "../../api/captures/event-pages.ts";
 import { harOf } from "../../api/captures/har.ts";
 import { indexesKept, indexOf } from "../../api/captures/indexes.ts";
 import { RequestIndex } from "../../api/captures/request-index.ts";
 import { findExchange, listRequests } from "../../api/captures/requests.ts";
+import { viewWithout } from "../../api/captures/view.ts";
 import { atEnd, scratch } from "../harness/scratch.ts";
 
 const disk = vi.hoisted(() => ({ bytes: 0 }));
@@ -143,7 +146,7 @@ test("a log of 100,000 requests is read once, and after that only the lines that
   for (let from = 1; from < 100_000; from += 1_000)
     feed(capture, Array.from({ length: 1_000 }, (_, n) => eventsOf(from + n, {})).flat());
   const logBytes = capture.info.bytes;
-  const first = await bytesReadBy(() => listRequests(capture, all));
+  const first = await bytesReadBy(() => listRequests(capture, { offset: 0, limit: 10 }));
   expect(first).toBeGreaterThanOrEqual(logBytes);
   expect(first).toBeLessThan(logBytes * 1.01);
 
@@ -187,4 +190,39 @@ test("a HAR lists requests as they ended, then the unfinished, with the cause th
     ["2", "http_error"],
     ["1", undefined],
   ]);
+});
+
+test.for(["interrupted", "storage_failed"])("the HAR of a capture that ended as %s says so", async (reason) => {
+  const capture = captureOf(eventsOf(1, {}));
+  capture.stop(reason);
+  expect(JSON.parse(await text(harOf(capture))).log.comment).toBe(`Incomplete: the capture ended early (${reason}).`);
+});
+
+test("a page of events is the same whether it is sought or scanned for, and seeking reads little", async () => {
+  const capture = captureOf(Array.from({ length: 3_000 }, (_, n) => eventsOf(n, {})).flat());
+  await indexOf(capture);
+  for (const order of ["oldest", "newest"]) {
+    for (const [after, offset] of [
+      [0, 0],
+      [1_500, 7],
+      [2_990, 8],
+      [3_000, 0],
+      [0, 9_000],
+    ]) {
+      const query = { order, after, offset, limit: 5, maxChars: 100 };
+      expect(await listEvents(capture, query)).toEqual(await listEvents(capture, { ...query, type: ["request"] }));
+      expect(await bytesReadBy(() => listEvents(capture, query))).toBeLessThan(capture.info.bytes / 8);
+    }
+  }
+});
+
+test("a body search leaves out what a blocked site's page asked for", async () => {
+  const capture = captureOf([]);
+  const body = { contentType: "text/plain", size: 6 };
+  for (const [n, documentUrl] of ["http://bank.test/", "http://a/"].entries())
+    capture.append([{ event: { ...eventsOf(n, {})[0], documentUrl, body }, data: btoa("needle") }]);
+  expect(await listRequests(viewWithout(capture, ["bank.test"]), { ...all, contains: "needle" })).toMatchObject({
+    requests: [{ id: "r1" }],
+    withheld: 1,
+  });
 });

@@ -65,6 +65,11 @@ const requestRow = z.object({
   size: z.int().optional(),
 });
 
+const foundRow = requestRow.extend({
+  excerpt: z.string().optional().describe("With `contains`, the text around the first match."),
+  excerptFrom: z.enum(["request", "response"]).optional(),
+});
+
 const request = z.string().min(1).max(2_000).describe("A request id, or part of a URL for its newest request.");
 const damagedLines = z.int().optional().describe("How many lines of the log could not be read.");
 const withheld = z.int().optional().describe("How many of the capture's are left out, being a blocked site's.");
@@ -231,11 +236,25 @@ export const captureOperations = {
       capture,
       match: match.optional().describe("Part of the URL; `*` stands for any run of characters."),
       failed: flag("Only those that failed, or got a status of 400 or more."),
+      contains: match.optional().describe("Text in a request or response body."),
+      type: z.array(resourceType).optional().describe("Only these types."),
+      status: z.coerce
+        .string()
+        .regex(/^[1-9](\d\d|[xX]{2})$/, "must be a status, such as 404, or a class, such as 5xx")
+        .optional()
+        .describe("A status, or a class such as `5xx`."),
+      slowerThanMs: z.number().min(0).optional().describe("Only those that took longer, or have been pending longer."),
       ...listPage,
     }),
-    output: z.object({ requests: z.array(requestRow), total: z.int(), damagedLines, withheld }),
+    output: z.object({
+      requests: z.array(foundRow),
+      total: z.int(),
+      unsearched: z.int().optional().describe("With `contains`, how many bodies were not kept, not whole or not text."),
+      damagedLines,
+      withheld,
+    }),
     command: "requests [match]",
-    tool: { explain: ["match"] },
+    tool: { explain: ["match", "contains"] },
     profile: true,
   },
   get_request: {
@@ -247,6 +266,11 @@ export const captureOperations = {
     output: requestRow.extend({
       matches: z.int().optional().describe("How many requests matched, when that is more than one."),
       timing: z.object({ startedAt: z.string(), responseMs: z.int().optional(), totalMs: z.int().optional() }),
+      documentUrl: z.string().optional(),
+      notes: z
+        .array(z.object({ cause, reason: z.string(), cookieName: z.string().optional() }))
+        .optional()
+        .describe("What the browser held against it, such as a cookie that it rejected."),
       fromCache: z.boolean().optional(),
       requestHeaders: headers,
       requestBody: z.string().optional(),

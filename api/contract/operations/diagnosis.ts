@@ -42,7 +42,7 @@ export const diagnosisOperations = {
     output: diagnosis.extend({ capture: z.string().optional().describe("With `reload`, the stored capture.") }),
     example: { tab: "active" },
     command: "diagnose",
-    tool: {},
+    tool: { insteadWith: { field: "capture", operation: "diagnose_capture", description: "A stored one, not a tab." } },
     profile: true,
   },
   diagnose_capture: {

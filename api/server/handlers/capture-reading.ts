@@ -1,8 +1,8 @@
 import { bodyOf, decodeBody } from "../../captures/bodies.ts";
-import { findExchange, listRequests } from "../../captures/requests.ts";
+import { listEvents } from "../../captures/event-pages.ts";
+import { timingOf } from "../../captures/request-index.ts";
+import { describedRow, findExchange, listRequests } from "../../captures/requests.ts";
 import { mimeTypeOf } from "../../contract/content-type.ts";
-import { brief, eventFilter } from "../../contract/event-filter.ts";
-import type { LoggedEvent } from "../../contract/events.ts";
 import { pageOf } from "../../contract/paging.ts";
 import { fileResponse } from "../file-response.ts";
 import type { Handlers } from "./handler.ts";
@@ -10,25 +10,9 @@ import type { Handlers } from "./handler.ts";
 const damage = (damagedLines: number) => (damagedLines > 0 ? { damagedLines } : {});
 
 export const captureReadingHandlers: Handlers<"list_events" | "list_requests" | "get_request" | "get_body"> = {
-  async list_events({ capture: id, after, order, limit, offset, maxChars, ...filter }, { bridge, caller }) {
-    const capture = await bridge.recordings.caughtUp(id, caller);
-    const wanted = eventFilter(filter);
-    const span = offset + limit;
-    let kept: LoggedEvent[] = [];
-    let total = 0;
-    const sieve = capture.sieve();
-    const damaged = await capture.read((event) => {
-      if (event.seq <= after || !wanted(event)) return;
-      total++;
-      if (order === "newest" || (total > offset && total <= span)) kept.push(brief(event, maxChars));
-      if (kept.length > 2 * span) kept = kept.slice(kept.length - span);
-    }, sieve);
-    return {
-      events: order === "newest" ? kept.reverse().slice(offset, span) : kept,
-      total,
-      ...damage(damaged),
-      withheld: sieve.withheld.events || undefined,
-    };
+  async list_events({ capture: id, ...query }, { bridge, caller }) {
+    const { damagedLines, ...page } = await listEvents(await bridge.recordings.caughtUp(id, caller), query);
+    return { ...page, ...damage(damagedLines) };
   },
 
   async list_requests({ capture: id, ...query }, { bridge, caller }) {
@@ -40,17 +24,20 @@ export const captureReadingHandlers: Handlers<"list_events" | "list_requests" | 
   async get_request({ capture: id, request: wanted, maxChars }, { bridge, caller }) {
     const capture = await bridge.recordings.caughtUp(id, caller);
     const { exchange, matches } = await findExchange(capture, wanted);
-    const { row, request, response, end } = exchange;
+    const { row, request, response, end, notes } = exchange;
     const sent = request.body && decodeBody(await bodyOf(capture, exchange, "request"));
     const page = sent && pageOf(sent.text, { offset: 0, maxChars });
     return {
-      ...row,
+      ...(await describedRow(capture, exchange)),
       matches,
       timing: {
         startedAt: new Date(request.time).toISOString(),
-        responseMs: response && Math.max(0, Math.round(response.time - request.time)),
+        responseMs: timingOf(exchange).responseMs,
         totalMs: row.ms,
       },
+      documentUrl: request.documentUrl,
+      notes:
+        notes.length > 0 ? notes.map(({ cause, reason, cookieName }) => ({ cause, reason, cookieName })) : undefined,
       fromCache: response?.fromCache,
       requestHeaders: request.headers ?? [],
       requestBody: page?.text,

@@ -1,6 +1,6 @@
 import { PillionError } from "../../../api/contract/errors.ts";
 import { limits } from "../../../api/contract/limits.ts";
-import { matcher } from "../../../api/contract/matching.ts";
+import { urlMatcher } from "../../../api/contract/matching.ts";
 import type { Input } from "../../../api/contract/operations.ts";
 import { shorten } from "../../../api/contract/paging.ts";
 import { redact, redactProse } from "../../../api/contract/redaction/redact.ts";
@@ -52,7 +52,7 @@ async function isThere(input: Input<"wait">, call: Call, parts: Parts): Promise<
   const { tabId } = call;
   // Only what an answer would show is searched, or a hidden value could be guessed a letter at a time.
   if (input.url)
-    return matcher(input.url)(redact((await tabs.get(tabId, call)).url, await parts.secrets.knownTo(call)));
+    return urlMatcher(input.url)(redact((await tabs.get(tabId, call)).url, await parts.secrets.knownTo(call)));
   if (hasTarget(input)) {
     const target = targetIn(input);
     if (target.x !== undefined)
