@@ -3818,6 +3818,9 @@ paths:
                   type: boolean
                   default: false
                   description: Capture a fresh load of the page. Needs control.
+                sourceMaps:
+                  type: boolean
+                  description: Have the page fetch source maps. On with `reload`.
                 limit:
                   type: integer
                   minimum: 1
@@ -3904,8 +3907,18 @@ paths:
                         next:
                           type: string
                           description: What to try.
+                        at:
+                          type: string
+                          description: "The first place in the stack that is not a library's: `src/cart.ts:12:5`."
+                        code:
+                          type: string
+                          description: The three lines around `at`.
                         stack:
                           type: string
+                          description: Through source maps, with library frames folded and causes kept.
+                        unmapped:
+                          type: string
+                          description: Why a frame is as the browser gave it.
                       required:
                         - cause
                         - count
@@ -3956,6 +3969,14 @@ paths:
           description: A capture id, or `latest`.
           name: capture
           in: path
+        - schema:
+            type: boolean
+            default: false
+            description: Have the capture's tab fetch source maps that it lacks.
+          required: false
+          description: Have the capture's tab fetch source maps that it lacks.
+          name: sourceMaps
+          in: query
         - schema:
             type: integer
             minimum: 1
@@ -4039,8 +4060,18 @@ paths:
                         next:
                           type: string
                           description: What to try.
+                        at:
+                          type: string
+                          description: "The first place in the stack that is not a library's: `src/cart.ts:12:5`."
+                        code:
+                          type: string
+                          description: The three lines around `at`.
                         stack:
                           type: string
+                          description: Through source maps, with library frames folded and causes kept.
+                        unmapped:
+                          type: string
+                          description: Why a frame is as the browser gave it.
                       required:
                         - cause
                         - count

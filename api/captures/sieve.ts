@@ -32,8 +32,8 @@ export class Sieve {
 /** Where an event went, and where it came from. */
 function urlsOf(event: Event): (string | undefined)[] {
   if (event.type === "gap") return [];
-  if (event.type === "console") return [event.source];
-  if (event.type === "exception") return [event.source, ...(event.stack?.match(/https?:\/\/[^\s/]+/g) ?? [])];
+  if (event.type === "console" || event.type === "exception")
+    return [event.source, ...(event.stack?.match(/https?:\/\/[^\s/]+/g) ?? [])];
   // A page that was reached from a blocked site is not that site's.
   if (event.type !== "request" || event.resourceType === "document") return [event.url];
   const { url, documentUrl, initiator, headers } = event;

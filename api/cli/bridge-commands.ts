@@ -33,6 +33,7 @@ export function addBridgeCommands(program: Command): void {
     .option("--host <address>", "The address to listen on.", "127.0.0.1")
     .option("--allow-host <name>", "Also answer to this Host, as for a tunnel. Repeatable.", collect)
     .option("--allow-origin <origin>", "Also take calls from pages at this origin. Repeatable.", collect)
+    .option("--source-maps <folder>", "Look here for the source maps that a site does not serve.")
     .option("--wallet <file>", "Give controlled tabs an Ethereum provider, set up by this YAML file.")
     .addOption(
       new Option("--launch [browser]", "Also start a separate browser, already paired.").choices([

@@ -1,3 +1,4 @@
+import { statSync } from "node:fs";
 import { PillionError } from "../contract/errors.ts";
 import { type Level, type Reach, webUrl } from "../contract/fields.ts";
 import { parseSite } from "../contract/sites.ts";
@@ -10,6 +11,7 @@ export interface ServeFlags {
   allowHost?: string[];
   allowOrigin?: string[];
   wallet?: string;
+  sourceMaps?: string;
   launch?: BrowserName | true;
   headless?: boolean;
   url?: string;
@@ -52,6 +54,13 @@ export function checkFlags(flags: ServeFlags): { allowHosts: string[]; allowOrig
       "invalid_request",
       `--url ${flags.url} is not a web URL.`,
       "Start it with http:// or https://.",
+    );
+  }
+  if (flags.sourceMaps !== undefined && !statSync(flags.sourceMaps, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new PillionError(
+      "invalid_request",
+      `--source-maps ${flags.sourceMaps} is not a folder.`,
+      "Give the folder that your build writes its .map files to, such as dist.",
     );
   }
   return {

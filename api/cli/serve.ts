@@ -27,6 +27,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
     home: defaultHome(),
     token,
     wallet,
+    sourceMaps: flags.sourceMaps,
     announce: say,
   });
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, bridge.stop);

@@ -19,6 +19,13 @@ export const limits = {
   debuggerIdleMs: 30_000,
   resumeMs: 45_000,
   consoleChars: 100_000,
+  sourceMapBytes: 50 * MB,
+  mappedScripts: 50,
+  mapPathDepth: 32,
+  errorCauses: 10,
+  stackLines: 5,
+  causeLines: 2,
+  codeChars: 120,
   secretChars: 8_192,
   secretFields: 100,
   secretValues: 1_000,
@@ -80,6 +87,8 @@ export const waits = {
   flushMs: 2_000,
   /** A new capture waiting to hear what had already gone wrong in its page. */
   recallMs: 2_000,
+  /** One script and its source map arriving. */
+  sourceMapMs: 10_000,
   /** Added to a call's deadline. The extension keeps that itself, so this only covers its silence. */
   graceMs: 500,
   /** The gap between two updates of an open popup's tokens and activity. */

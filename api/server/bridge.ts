@@ -21,6 +21,8 @@ export interface Bridge extends Allowed {
   /** `host:port`, as an extension dials it. */
   address: string;
   wallet: Wallet | undefined;
+  /** The `--source-maps` folder. */
+  sourceMaps?: string | undefined;
   callers: Callers;
   activity: Activity;
   pairings: Pairings;

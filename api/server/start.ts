@@ -32,6 +32,7 @@ export interface BridgeOptions extends Allowed {
   port: number;
   token: string | undefined;
   wallet: Wallet | undefined;
+  sourceMaps?: string | undefined;
   announce(line: string): void;
 }
 

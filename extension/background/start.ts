@@ -18,6 +18,7 @@ import { patchHandlers } from "./handlers/patches.ts";
 import { pointerHandlers } from "./handlers/pointer.ts";
 import { readingHandlers } from "./handlers/reading.ts";
 import { seeingHandlers } from "./handlers/seeing.ts";
+import { sourceMapHandlers } from "./handlers/source-maps.ts";
 import { tabHandlers } from "./handlers/tabs.ts";
 import { Link } from "./link/link.ts";
 import { Patches } from "./patches/patches.ts";
@@ -87,6 +88,7 @@ async function assemble(makePlatform: MakePlatform) {
     ...navigationHandlers(parts),
     ...captureHandlers(parts),
     ...diagnosisHandlers(parts),
+    ...sourceMapHandlers(parts),
     ...patchHandlers(parts),
     ...accessHandlers(parts),
   });

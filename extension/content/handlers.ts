@@ -15,6 +15,7 @@ import type { ContentPlatform } from "./platform.ts";
 import type { ContentHandlers, DrivingCalls, SharedContentCalls } from "./protocol.ts";
 import { describeElements } from "./reading/elements.ts";
 import { pastFailures } from "./reading/failures.ts";
+import { fetchText } from "./reading/fetch-text.ts";
 import { pageInfo } from "./reading/page-info.ts";
 import { snapshot } from "./reading/snapshot.ts";
 import { readText } from "./reading/text.ts";
@@ -33,6 +34,7 @@ export function sharedHandlers({
     text: readText,
     elements: describeElements,
     failures: pastFailures,
+    fetchText,
     snapshot,
     pageInfo,
     mediaSource: ({ ref }, call) => mediaSource(requireElement(ref, call)),

@@ -35,6 +35,11 @@ export interface SharedContentCalls {
     { text: string; found: boolean; url: string; title: string; loading: boolean },
   ];
   failures: [object, { failures: PastFailure[]; timingFull: boolean; loading: boolean }];
+  fetchText: [
+    { url: string; cache: RequestCache; maxBytes: number; timeoutMs: number },
+    /** A failure that is a number is an HTTP status. */
+    { text: string; mapHeader: string | null } | { failure: number | "page" | "size" | "time" | "network" | "cors" },
+  ];
   elements: [ElementQuery, { elements: ElementInfo[]; total: number; loading: boolean }];
 }
 

@@ -6,6 +6,7 @@ import type { PatchInfo } from "../operations/patches.ts";
 import type { TabInfo } from "../operations/tabs.ts";
 import type { BrowserOperation, Input, Output } from "../operations.ts";
 import routes from "../routes.derived.ts";
+import type { Position, Traced } from "../source-maps/positions.ts";
 
 export interface CaptureOrder {
   capture: string;
@@ -31,6 +32,8 @@ interface InternalCalls {
   record: [CaptureOrder, { tab: string; url: string }];
   reload: [{ tab: string; timeoutMs: number }, object];
   recall: [{ tab: string; timeoutMs: number }, Recollection];
+  /** The positions are all in one script. */
+  trace_positions: [{ tab: string; positions: Position[]; timeoutMs: number }, { traced: Traced[] }];
   await_quiet: [{ capture: string; timeoutMs: number }, object];
   patches: [{ timeoutMs: number }, { patches: PatchInfo[] }];
   /** Without an id, all of the caller's. */
@@ -54,6 +57,8 @@ export const internalCalls: Record<InternalCall, Needs> = {
   reload: { access: "control", summary: "Reload a tab" },
   quit: { access: "read", summary: "Close a launched browser" },
   recall: routes.diagnose,
+  // Its code is redacted as a script, before it is cut into lines.
+  trace_positions: { ...routes.diagnose, redaction: { raw: ["code"] } },
   await_quiet: routes.diagnose,
   patches: routes.list_patches,
   unpatch: routes.remove_patch,

@@ -13,7 +13,10 @@ const finding = z.object({
   evidence: z.string().describe("What the browser or the page said."),
   explanation: z.string(),
   next: z.string().describe("What to try."),
-  stack: z.string().optional(),
+  at: z.string().optional().describe("The first place in the stack that is not a library's: `src/cart.ts:12:5`."),
+  code: z.string().optional().describe("The three lines around `at`."),
+  stack: z.string().optional().describe("Through source maps, with library frames folded and causes kept."),
+  unmapped: z.string().optional().describe("Why a frame is as the browser gave it."),
 });
 
 const diagnosis = z.object({
@@ -28,6 +31,7 @@ export type Diagnosis = z.infer<typeof diagnosis>;
 const limit = withTraits(z.int().min(1).max(1_000).default(10).describe("The most findings to return."), {
   profileMax: 50,
 });
+const sourceMaps = z.boolean().optional().describe("Have the page fetch source maps. On with `reload`.");
 const shared = { group: "Diagnosis", access: "read", runs: "bridge" } as const;
 
 export const diagnosisOperations = {
@@ -38,7 +42,13 @@ export const diagnosisOperations = {
     method: "POST",
     path: "/v1/tabs/{tab}/diagnose",
     controlWith: ["reload"],
-    input: z.strictObject({ tab, reload: flag("Capture a fresh load of the page. Needs control."), limit, timeoutMs }),
+    input: z.strictObject({
+      tab,
+      reload: flag("Capture a fresh load of the page. Needs control."),
+      sourceMaps,
+      limit,
+      timeoutMs,
+    }),
     output: diagnosis.extend({ capture: z.string().optional().describe("With `reload`, the stored capture.") }),
     example: { tab: "active" },
     command: "diagnose",
@@ -50,7 +60,11 @@ export const diagnosisOperations = {
     summary: "Say what went wrong in a capture",
     method: "GET",
     path: "/v1/captures/{capture}/diagnosis",
-    input: z.strictObject({ capture, limit }),
+    input: z.strictObject({
+      capture,
+      sourceMaps: flag("Have the capture's tab fetch source maps that it lacks."),
+      limit,
+    }),
     output: diagnosis,
     example: { capture: "latest" },
     command: "capture diagnose [capture]",

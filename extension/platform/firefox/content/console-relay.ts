@@ -29,9 +29,9 @@ function toEvent(detail: unknown): Observation | undefined {
     time: Date.now(),
     ...clipWithTotal(whole, withMargin(limits.consoleChars)),
     source: clip(source, limits.urlChars) || undefined,
+    stack: clip(stack, withMargin(limits.consoleChars)) || undefined,
   };
-  if (kind === "exception")
-    return { type: "exception", ...line, stack: clip(stack, withMargin(limits.consoleChars)) || undefined };
+  if (kind === "exception") return { type: "exception", ...line };
   return levels.includes(kind) ? { type: "console", level: kind as ConsoleLevel, ...line } : undefined;
 }
 

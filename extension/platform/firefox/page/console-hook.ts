@@ -4,6 +4,7 @@
 import type { ConsoleLevel } from "../../../../api/contract/events.ts";
 import { limits } from "../../../../api/contract/limits.ts";
 import { describeValue } from "../../../page/describe-value.ts";
+import { errorStack } from "../../../page/error-stack.ts";
 import { asArgument, type ConsoleArgument, consoleText } from "../../../rules/console-text.ts";
 import { withMargin } from "../../../rules/margin.ts";
 import { lineEvent, undoEvent } from "../console-protocol.ts";
@@ -55,10 +56,17 @@ function report(kind: string, make: () => [source: string, stack: string, text: 
 /** The first frame of a stack that is the page's. */
 const sourceIn = (stack: unknown): string => /@((?:https?|blob):.*)/.exec(`${stack}`)?.[1] ?? "";
 
+const stackOf = (value: unknown): string =>
+  errorStack(value, describeValue, withMargin(limits.consoleChars), limits.errorCauses);
+
+/** The stack of the first error that was logged, or else of the call, without this hook's own frames. */
+const loggedStack = (values: unknown[], callStack: unknown): string =>
+  values.map(stackOf).find(Boolean) ?? `${callStack}`.match(/^.*@(?:https?|blob):.*/gm)?.join("\n") ?? "";
+
 function reportThrown(thrown: unknown, prefix: string, source: string): void {
   report("exception", () => {
-    const stack = (thrown as Error | undefined)?.stack;
-    return [source || sourceIn(stack), typeof stack === "string" ? stack : "", prefix + describe(thrown).text];
+    const stack = stackOf(thrown);
+    return [source || sourceIn(stack), stack, prefix + describe(thrown).text];
   });
 }
 
@@ -75,7 +83,14 @@ for (const [name, level] of Object.entries(levels)) {
     apply(target, self, values: unknown[]) {
       if (name !== "assert" || !values[0]) {
         const shown = name === "assert" ? ["Assertion failed:", ...values.slice(1)] : values;
-        report(level, () => [sourceIn(new NativeError().stack), "", consoleText(shown.map(describe))]);
+        report(level, () => {
+          const { stack } = new NativeError();
+          return [
+            sourceIn(stack),
+            level === "error" ? loggedStack(shown, stack) : "",
+            consoleText(shown.map(describe)),
+          ];
+        });
       }
       return apply(target, self, values);
     },

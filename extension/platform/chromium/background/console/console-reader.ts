@@ -10,7 +10,7 @@ import { consoleText } from "../../../../rules/console-text.ts";
 import { withMargin } from "../../../../rules/margin.ts";
 import type { FrameTree } from "../debugger/frame-tree.ts";
 import type { EventHandlers, Feature, Session } from "../debugger/session.ts";
-import { describeRemote } from "./remote-values.ts";
+import { describeRemote, stackOfRemote } from "./remote-values.ts";
 
 const levels: Record<string, ConsoleLevel> = {
   ...{ debug: "debug", info: "info", warning: "warn", error: "error", assert: "error" },
@@ -22,6 +22,12 @@ const releaseEvery = 1_000;
 type Position = { url?: string; lineNumber: number; columnNumber: number };
 const sourceOf = (at: Position | undefined): string | undefined =>
   at?.url ? `${at.url}:${at.lineNumber + 1}:${at.columnNumber + 1}` : undefined;
+
+const framesOf = (trace: Protocol.Runtime.StackTrace | undefined): string =>
+  (trace?.callFrames ?? [])
+    .filter(({ url }) => url)
+    .map((frame) => `    at ${frame.functionName ? `${frame.functionName} (${sourceOf(frame)})` : sourceOf(frame)}`)
+    .join("\n");
 
 /** A tab's console. Objects are described in the page, so lines wait in a queue to keep their order. */
 export class ConsoleReader implements Feature {
@@ -39,29 +45,35 @@ export class ConsoleReader implements Feature {
     "Runtime.consoleAPICalled": ({ type, args, executionContextId, timestamp: time, stackTrace }, session) => {
       const level = levels[type];
       if (!level) return;
-      this.add(session, executionContextId, time, args, (described) => {
-        const text = (type === "assert" ? "Assertion failed: " : "") + consoleText(described);
-        return { type: "console", time, level, text, source: sourceOf(stackTrace?.callFrames[0]) };
-      });
+      this.add(
+        session,
+        executionContextId,
+        time,
+        args,
+        (described) => {
+          const text = (type === "assert" ? "Assertion failed: " : "") + consoleText(described);
+          return { type: "console", time, level, text, source: sourceOf(stackTrace?.callFrames[0]) };
+        },
+        level === "error" ? framesOf(stackTrace) : undefined,
+      );
     },
     "Runtime.exceptionThrown": ({ timestamp: time, exceptionDetails: details }, session) => {
       const { exception, executionContextId = 0, stackTrace } = details;
-      const stack =
-        exception?.subtype === "error"
-          ? exception.description
-              ?.split(/\n(?= +at )/)
-              .slice(1)
-              .join("\n")
-          : "";
-      this.add(session, executionContextId, time, exception ? [exception] : [], ([thrown]) => ({
-        type: "exception",
+      this.add(
+        session,
+        executionContextId,
         time,
-        text: thrown
-          ? `${details.text.includes("(in promise)") ? "Uncaught (in promise)" : "Uncaught"} ${thrown.text}`
-          : details.text,
-        source: sourceOf(details) ?? sourceOf(stackTrace?.callFrames[0]),
-        stack: clip(stack ?? "", withMargin(limits.consoleChars)) || undefined,
-      }));
+        exception ? [exception] : [],
+        ([thrown]) => ({
+          type: "exception",
+          time,
+          text: thrown
+            ? `${details.text.includes("(in promise)") ? "Uncaught (in promise)" : "Uncaught"} ${thrown.text}`
+            : details.text,
+          source: sourceOf(details) ?? sourceOf(stackTrace?.callFrames[0]),
+        }),
+        framesOf(stackTrace),
+      );
     },
   };
 
@@ -96,6 +108,8 @@ export class ConsoleReader implements Feature {
     time: number,
     values: Protocol.Runtime.RemoteObject[],
     make: (described: Parameters<typeof consoleText>[0]) => PageEvent,
+    /** For an error: where it was logged or thrown, in case it has no stack of its own. */
+    callStack: string | undefined,
   ): void {
     const context = session.contexts.get(contextId);
     // What other extensions' content scripts log is not the page's.
@@ -110,11 +124,13 @@ export class ConsoleReader implements Feature {
     this.waiting++;
     const placesNow = frames.locate(session, context?.frameId);
     const described = Promise.all(values.map((value) => describeRemote(value, session)));
+    const stack = callStack === undefined ? undefined : stackOfRemote(values, session);
     if (values.some(({ objectId }) => objectId) && ++this.objects % releaseEvery === 0) {
       void session.tell("Runtime.releaseObjectGroup", { objectGroup: "console" });
     }
     void this.queue.run(async () => {
       const event = make(await described);
+      if (stack) event.stack = clip((await stack) || (callStack ?? ""), withMargin(limits.consoleChars)) || undefined;
       await frames.numbered;
       this.waiting--;
       const places = placesNow ?? frames.locate(session, context?.frameId);

@@ -1,11 +1,13 @@
 import type { Protocol } from "devtools-protocol";
 import { limits } from "../../../../../api/contract/limits.ts";
 import { type Description, describeValue } from "../../../../page/describe-value.ts";
+import { errorStack } from "../../../../page/error-stack.ts";
 import { asArgument, type ConsoleArgument } from "../../../../rules/console-text.ts";
 import { withMargin } from "../../../../rules/margin.ts";
 import type { Session } from "../debugger/session.ts";
 
 const describer = `function(){return(${describeValue})(this,${withMargin(limits.consoleChars) + 1},${limits.valueDepth})}`;
+const stackReader = `function(){return(${errorStack})(this,${describeValue},${withMargin(limits.consoleChars)},${limits.errorCauses})}`;
 // The browser shortens longer strings in a preview.
 const previewChars = 100;
 
@@ -44,4 +46,18 @@ export async function describeRemote(value: Protocol.Runtime.RemoteObject, sessi
   } catch {
     return known(`${plain ? previewText(plain) : description} [only a preview]`);
   }
+}
+
+/** The stack and causes of the first error among logged or thrown values. It is empty if there is none. */
+export async function stackOfRemote(values: Protocol.Runtime.RemoteObject[], session: Session): Promise<string> {
+  const stacks = values.map(async ({ objectId, subtype, preview, description = "" }) => {
+    if (!objectId || ![{ subtype }, ...(preview?.properties ?? [])].some((each) => each.subtype === "error")) return "";
+    const answer = await session
+      .send("Runtime.callFunctionOn", { objectId, functionDeclaration: stackReader, returnByValue: true, silent: true })
+      .catch(() => undefined);
+    // An error whose page has gone still has its own frames in its description.
+    const read = answer?.result.value;
+    return typeof read === "string" ? read : (description.match(/^ +at .*/gm)?.join("\n") ?? "");
+  });
+  return (await Promise.all(stacks)).find(Boolean) ?? "";
 }
