@@ -6,5 +6,5 @@ if (!existsSync(`${__dirname}/../dist/calls.cjs`)) {
   console.error("pillion is not built yet. Run `npm run build` in its folder.");
   process.exit(1);
 }
-if (/^(serve|mcp|setup|remove|doctor|extension)$/.test(process.argv[2])) import("../dist/cli.js");
+if (/^(serve|mcp|setup|remove|doctor|extension|filters)$/.test(process.argv[2])) import("../dist/cli.js");
 else require("../dist/calls.cjs");

@@ -40,7 +40,7 @@ async function buildBridge() {
     entryPoints: ["api/cli/main.ts"],
     outfile: join(dist, "calls.cjs"),
     // bin/pillion.js sends these commands to the other bundle.
-    external: ["serve", "mcp", "setup", "doctor", "extension"].map((name) => `./api/cli/${name}.ts`),
+    external: ["serve", "mcp", "setup", "doctor", "extension", "filters"].map((name) => `./api/cli/${name}.ts`),
     plugins: [derived],
   });
   // The client's schemas have to be of the same zod as its user's.

@@ -95,6 +95,23 @@ export function addBridgeCommands(program: Command): void {
     .description("Undo setup")
     .action(async () => (await import("./setup.ts")).remove());
 
+  const filters = program
+    .command("filters")
+    .description("Manage the filter lists in which a diagnosis looks for a rule");
+  filters
+    .command("add <file-or-url>")
+    .description("Keep a copy of a list")
+    .option("--name <name>", "What to call it (default: its file's name).")
+    .action(async (source, { name }) => (await import("./filters.ts")).addFilters(source, name));
+  filters
+    .command("list", { isDefault: true })
+    .description("Show the added lists, and those of installed blockers")
+    .action(async () => (await import("./filters.ts")).listFilters());
+  filters
+    .command("remove <name>")
+    .description("Forget an added list")
+    .action(async (name) => (await import("./filters.ts")).removeFilters(name));
+
   program
     .command("doctor")
     .description("Check the set-up, and say what to fix")

@@ -25,6 +25,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
     host: flags.host,
     port: flags.port,
     home: defaultHome(),
+    addedExtensions: flags.addExtension ?? [],
     token,
     wallet,
     sourceMaps: flags.sourceMaps,

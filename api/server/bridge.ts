@@ -1,3 +1,4 @@
+import type { FilterRules } from "../captures/diagnosis/filter-rules/filter-rules.ts";
 import type { CaptureStore } from "../captures/store.ts";
 import type { Activity } from "./access/activity.ts";
 import type { Callers } from "./access/callers.ts";
@@ -29,6 +30,7 @@ export interface Bridge extends Allowed {
   browsers: Browsers;
   captures: CaptureStore;
   gate: CaptureGate;
+  filterRules: FilterRules;
   recordings: Recordings;
   /** Tells the user, in the terminal. */
   announce(line: string): void;

@@ -1,4 +1,5 @@
 import { Hono } from "hono";
+import { FilterRules } from "../captures/diagnosis/filter-rules/filter-rules.ts";
 import { CaptureStore } from "../captures/store.ts";
 import { messageOf, PillionError } from "../contract/errors.ts";
 import { limits } from "../contract/limits.ts";
@@ -30,6 +31,8 @@ export interface BridgeOptions extends Allowed {
   home: string;
   host: string;
   port: number;
+  /** The other extensions of a launched browser, which may hold filter lists. */
+  addedExtensions: string[];
   token: string | undefined;
   wallet: Wallet | undefined;
   sourceMaps?: string | undefined;
@@ -49,6 +52,7 @@ export async function startBridge({
   home,
   host,
   port: wanted,
+  addedExtensions,
   announce,
   ...options
 }: BridgeOptions): Promise<RunningBridge> {
@@ -101,6 +105,7 @@ export async function startBridge({
     browsers,
     captures,
     recordings,
+    filterRules: new FilterRules(home, addedExtensions),
     beforeStop: [],
     isStopping: () => stopping,
   };
