@@ -776,6 +776,9 @@ paths:
                   loading:
                     type: boolean
                     description: The page's HTML was still arriving.
+                  undrawn:
+                    type: boolean
+                    description: The tab is hidden and has never drawn. `wait` has it draw.
                   hiddenFrames:
                     type: integer
                     description: How many frames are out of reach.
@@ -976,6 +979,9 @@ paths:
                   loading:
                     type: boolean
                     description: The page's HTML was still arriving.
+                  undrawn:
+                    type: boolean
+                    description: The tab is hidden and has never drawn. `wait` has it draw.
                   hiddenFrames:
                     type: integer
                     description: How many frames are out of reach.
@@ -1343,6 +1349,9 @@ paths:
                   loading:
                     type: boolean
                     description: The page's HTML was still arriving.
+                  undrawn:
+                    type: boolean
+                    description: The tab is hidden and has never drawn. `wait` has it draw.
                   hiddenFrames:
                     type: integer
                     description: How many frames are out of reach.

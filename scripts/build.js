@@ -16,6 +16,8 @@ const browsers = {
       content: "content/main",
       "console-hook": "page/console-hook",
       "console-relay": "content/console-relay",
+      "drawing-hook": "page/drawing-hook",
+      "drawing-relay": "content/drawing-relay",
       "patch-hook": "page/patch-hook",
       "patch-relay": "content/patch-relay",
     },

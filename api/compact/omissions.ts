@@ -19,9 +19,10 @@ export function pageEnd({ truncated, nextOffset, totalChars }: Omit<TextPage, "t
   return truncated && `[cut at ${nextOffset} of ${totalChars} characters; more at offset ${nextOffset}]`;
 }
 
-export function omitted({ loading, hiddenFrames, unreadFrames = [] }: Omissions): string {
+export function omitted({ loading, undrawn, hiddenFrames, unreadFrames = [] }: Omissions): string {
   return lines(
     loading && "[the page was still loading]",
+    undrawn && "[the tab is hidden and has never drawn, so parts may be missing; wait has it draw]",
     hiddenFrames && `[${counted(hiddenFrames, "frame")} out of reach]`,
     ...unreadFrames.map(({ id, url, error }) => `[frame ${id} ${shortUrl(url)} not read: ${error.message}]`),
   );

@@ -146,6 +146,10 @@ export const waits = {
   secretFieldsMs: 500,
 
   // Actions
+  /** A tab being made to draw, before the call goes on without that. */
+  startDrawingMs: 2_000,
+  /** A page drawing, before it is taken not to. Firefox may owe a hidden page a frame for a second. */
+  frameMs: 2_000,
   /** The tab that a click should open appearing. */
   newTabMs: 1_000,
   /** The browser opening a pop-up by itself, before pillion opens it. */
@@ -182,6 +186,8 @@ export const waits = {
   issueMs: 250,
 
   // Firefox
+  /** Warming a hidden tab again, since Firefox lets it cool after 2 s. */
+  warmTabMs: 100,
   /** The period in which an extension may empty the memory cache 20 times. */
   cacheAllowanceMs: 600_000,
   /** A reload beginning after the memory cache was emptied for it. */

@@ -2,9 +2,12 @@ import { PillionError, toFailure } from "../../api/contract/errors.ts";
 import type { CallName } from "../../api/contract/link/calls.ts";
 import { needsOf, redactionOf } from "../../api/contract/link/calls.ts";
 import type { Agent, FromBrowser, Place } from "../../api/contract/link/messages.ts";
+import type { Target } from "../../api/contract/target.ts";
 import { readOnly } from "../rules/levels.ts";
 import { askHint, siteOf } from "../rules/reach.ts";
 import type { Documents } from "./documents/documents.ts";
+import { hasTarget } from "./documents/locate.ts";
+import type { Drawing } from "./driving/drawing.ts";
 import type { DriverLabel } from "./driving/driver-label.ts";
 import type { Grants } from "./grants/grants.ts";
 import type { GuardedTabs } from "./guard/guarded-tabs.ts";
@@ -24,6 +27,7 @@ interface Parts {
   documents: Documents;
   secrets: Secrets;
   label: DriverLabel;
+  drawing: Drawing;
   wallet: WalletPages;
   guard: GuardedTabs;
   refusals: Refusals;
@@ -82,6 +86,8 @@ export class Dispatcher {
       if (name === "record") this.parts.grants.drivers.note(call);
       if (drives && call.tabId >= 0) await this.parts.guard.enter(call, name === "navigate" || name === "reload");
       this.parts.secrets.prepare(call);
+      // An action waits for its target. Anything else would see the page as it was before the last action.
+      if (!(drives && hasTarget(input as Target))) await this.parts.drawing.caughtUp(call);
       const found = await call.within<unknown>(this.handlers[name](input as never, call));
       const redaction = redactionOf(name);
       const raw = redaction.rawWith !== undefined && Reflect.get(input, redaction.rawWith) === true;

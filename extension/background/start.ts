@@ -3,6 +3,7 @@ import { Dispatcher } from "./dispatch.ts";
 import { AgentCode } from "./documents/agent-code.ts";
 import { Documents } from "./documents/documents.ts";
 import { RefNumbers } from "./documents/ref-numbers.ts";
+import { Drawing } from "./driving/drawing.ts";
 import { DrivenTabs } from "./driving/driven-tabs.ts";
 import { DriverLabel } from "./driving/driver-label.ts";
 import { AccessRequests } from "./grants/access-requests.ts";
@@ -71,6 +72,7 @@ async function assemble(makePlatform: MakePlatform) {
     ...{ platform, guard, grants, link, tabs, dialogs, documents, secrets, patches, wallet },
     recorders: new Recorders(platform, grants, tabs, documents, secrets, patches, guard, link),
     driven: new DrivenTabs(platform, grants, tabs, dialogs, link),
+    drawing: new Drawing(platform, { grants, tabs, documents }, link),
     label: new DriverLabel(documents, grants, link),
     agentCode,
     effectHooks: [wallet.effectsOf.bind(wallet), guard.effectsOf.bind(guard)],

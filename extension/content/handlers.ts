@@ -9,6 +9,7 @@ import { matchesOf, summarize } from "./acting/targets.ts";
 import { focusForKeys, readTyped } from "./acting/typing.ts";
 import { endAgentCode } from "./agent-code.ts";
 import { frameIdentity, maskFrames, pairFrames } from "./dom/child-frames.ts";
+import { drawFrames } from "./dom/next-frame.ts";
 import { hideOverlay, showOverlay } from "./dom/overlay.ts";
 import { elementOf, requireElement } from "./dom/refs.ts";
 import type { ContentPlatform } from "./platform.ts";
@@ -62,6 +63,7 @@ export function sharedHandlers({
       return {};
     },
     finishAction,
+    drawFrames,
 
     showLabel({ name }, call) {
       showOverlay(name, () => call.notice({ stop: true }));

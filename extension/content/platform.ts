@@ -1,3 +1,4 @@
+import type { RequestFrame } from "./dom/next-frame.ts";
 import type { ShadowRootOf } from "./dom/shadow.ts";
 import type { ContentCalls, ContentHandlers } from "./protocol.ts";
 
@@ -8,5 +9,7 @@ export interface ContentPlatform {
   readCanvas(canvas: HTMLCanvasElement): string;
   /** One that the page can read. */
   transferOf(files: File[]): DataTransfer;
+  /** For a browser in which `requestAnimationFrame` does not follow the frames that the page gets. */
+  requestFrame?: RequestFrame;
   handlers: Partial<ContentHandlers<keyof ContentCalls>>;
 }

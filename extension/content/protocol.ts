@@ -144,6 +144,8 @@ export interface DrivingCalls {
   media: [{ ref: string }, LinkFile & { url: string }];
   goInHistory: [{ by: number }, object];
   finishAction: [{ tasks: number }, { pressed: boolean; url: string; leavingFor: string | undefined }];
+  /** Gives false if the page draws nothing. */
+  drawFrames: [object, boolean];
   pageInfo: [
     object,
     {
@@ -154,6 +156,7 @@ export interface DrivingCalls {
       scrollWidth: number;
       scrollHeight: number;
       pixelRatio: number;
+      hidden: boolean;
     },
   ];
 }
@@ -242,6 +245,7 @@ export interface AgentCodeGlobals {
 
 export type FromContent =
   | "parsed"
+  | { undrawn: boolean }
   | { fields: FieldSecrets }
   | { lease: number }
   | { show: string[]; question: number }

@@ -1,6 +1,7 @@
 import { type Failure, toFailure } from "../../api/contract/errors.ts";
 import type { Target } from "../../api/contract/target.ts";
 import { endAgentCode } from "./agent-code.ts";
+import { isUndrawn, useFrames } from "./dom/next-frame.ts";
 import { showOverlay } from "./dom/overlay.ts";
 import { watchSecretFields } from "./dom/secret-fields.ts";
 import { allRoots, useShadowRoots } from "./dom/shadow.ts";
@@ -15,6 +16,7 @@ export function startContent(makePlatform: () => ContentPlatform): void {
   if (!world.pillionConnect) {
     const platform = makePlatform();
     useShadowRoots(platform.shadowRootOf);
+    if (platform.requestFrame) useFrames(platform.requestFrame);
     world.pillionConnect = () =>
       connect({ ...sharedHandlers(platform), ...platform.handlers } as ContentHandlers<keyof ContentCalls>);
   }
@@ -28,6 +30,7 @@ function connect(handlers: ContentHandlers<keyof ContentCalls>): void {
   const send = (message: FromContent): void => void (signal.aborted || port.postMessage(message));
   const on = (type: string, listener: () => void): void =>
     window.addEventListener(type, (event) => event.isTrusted && listener(), { signal, capture: true });
+  let undrawn = false;
   let leavingFor: string | undefined;
   const leases: ((first: number) => void)[] = [];
   const lease = (count: number): Promise<number> => {
@@ -83,6 +86,10 @@ function connect(handlers: ContentHandlers<keyof ContentCalls>): void {
     // The background must know the secrets before it has the answer. Eval's is not redacted, and need not wait.
     const answer = (outcome: { value: unknown } | { error: Failure }): void => {
       if (String(name) !== "runInPage") reportFields();
+      if (undrawn !== isUndrawn()) {
+        undrawn = !undrawn;
+        send({ undrawn });
+      }
       send({ id, ...outcome });
     };
     try {

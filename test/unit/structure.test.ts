@@ -20,7 +20,9 @@ const ownImports = imports.filter(([, to]) => sources.has(to));
 
 const inDocuments = ["extension/page/", "extension/rules/"];
 const inBackground = ["extension/content/protocol.ts", "extension/popup/protocol.ts", ...inDocuments];
-const firefoxProtocols = ["console", "patch"].map((name) => `extension/platform/firefox/${name}-protocol.ts`);
+const firefoxProtocols = ["console", "drawing", "patch"].map(
+  (name) => `extension/platform/firefox/${name}-protocol.ts`,
+);
 
 /** What each folder may import, besides itself and the contract. The first row that matches a file counts. */
 const mayImport = {

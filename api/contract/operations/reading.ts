@@ -43,6 +43,7 @@ const frameFailure = z.object({ id: z.int(), url: z.string(), error: failure });
 /** What a reading of the page could not cover. */
 export const omissions = {
   loading: z.boolean().optional().describe("The page's HTML was still arriving."),
+  undrawn: z.boolean().optional().describe("The tab is hidden and has never drawn. `wait` has it draw."),
   hiddenFrames: z.int().optional().describe("How many frames are out of reach."),
   unreadFrames: z.array(frameFailure).optional(),
 };

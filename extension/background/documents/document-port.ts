@@ -40,6 +40,8 @@ export class OpenDocument {
   readonly askedToShow = new Signal<[texts: string[], reply: (shown: string[]) => void]>();
   readonly noticed = new Signal<[Notice]>();
   loading = true;
+  /** At its last answer, it was hidden and had never drawn. */
+  undrawn = false;
   readonly attachedAt = Date.now();
   private readonly end = Promise.withResolvers<never>();
   private readonly pending = new Map<number, PromiseWithResolvers<unknown> & { begun?: true; holds?: true }>();
@@ -64,6 +66,7 @@ export class OpenDocument {
         this.loading = false;
         return parsed.resolve();
       }
+      if ("undrawn" in message) return void Object.assign(this, message);
       if ("fields" in message) {
         this.fields = message.fields;
         return this.fieldsChanged.emit();

@@ -92,6 +92,11 @@ export class Documents {
     return this.docs.get(keyOf(tabId, 0))?.places[0];
   }
 
+  /** Whether a tab's top document, at its last answer, was hidden and had never drawn. */
+  isUndrawn(tabId: number): true | undefined {
+    return this.docs.get(keyOf(tabId, 0))?.undrawn || undefined;
+  }
+
   openIn(tabId: number): OpenDocument[] {
     return [...this.docs.values()].filter((doc) => doc.tabId === tabId);
   }

@@ -50,12 +50,17 @@ export async function readFrames<T extends { loading: boolean }>(
   read: (address: Address) => Promise<T>,
 ): Promise<{ top: T; others: { id: number; url: string; value: T }[]; omissions: Omissions }> {
   const top = await read(topOf(call.tabId));
-  if (!frames) return { top, others: [], omissions: { loading: top.loading || undefined } };
+  const undrawn = parts.documents.isUndrawn(call.tabId);
+  if (!frames) return { top, others: [], omissions: { loading: top.loading || undefined, undrawn } };
   const { answers, hiddenFrames } = await eachFrame(call, parts, async (address) =>
     address.frameId === 0 ? top : read(address),
   );
   const others = answers.filter((answer) => "value" in answer).filter(({ id }) => id !== 0);
   const unread = answers.filter((answer) => "error" in answer);
   const loading = top.loading || others.some(({ value }) => value.loading) || undefined;
-  return { top, others, omissions: { loading, hiddenFrames, unreadFrames: unread.length > 0 ? unread : undefined } };
+  return {
+    top,
+    others,
+    omissions: { loading, undrawn, hiddenFrames, unreadFrames: unread.length > 0 ? unread : undefined },
+  };
 }

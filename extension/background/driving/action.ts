@@ -13,6 +13,7 @@ import type { GuardedTabs } from "../guard/guarded-tabs.ts";
 import type { Call } from "../lifetime/call.ts";
 import type { Secrets } from "../secrets/secrets.ts";
 import type { Dialogs } from "../tabs/dialogs.ts";
+import type { Drawing } from "./drawing.ts";
 import type { DrivenTab, DrivenTabs } from "./driven-tabs.ts";
 import { type Departure, followNavigation } from "./follow-navigation.ts";
 import type { DrivingPlatform, Input } from "./platform.ts";
@@ -23,6 +24,7 @@ export interface ActionParts extends DocumentParts {
   platform: DrivingPlatform;
   dialogs: Dialogs;
   driven: DrivenTabs;
+  drawing: Drawing;
   secrets: Secrets;
   guard: GuardedTabs;
   effectHooks: EffectHook[];
@@ -51,6 +53,11 @@ export class Action {
     private readonly parts: ActionParts,
   ) {
     this.moreEffects = parts.effectHooks.map((hook) => hook(call));
+  }
+
+  /** The documents that it has touched and that are still there. */
+  get documents(): OpenDocument[] {
+    return [...this.docs.keys()].filter((doc) => doc.isAlive);
   }
 
   async locate(target: Target, need: Need): Promise<Spot> {

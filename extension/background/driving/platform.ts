@@ -7,11 +7,19 @@ import type { Spot } from "../documents/locate.ts";
 import type { Call } from "../lifetime/call.ts";
 import type { Release } from "../lifetime/signal.ts";
 import type { Traffic } from "../tabs/traffic.ts";
-export interface DrivingPlatform {
+
+export interface DrawingPlatform {
+  /** Has a tab run its frames and timers, and count as focused, whichever tab is in front. */
+  keepDrawing(tabId: number, call: Call): Promise<Release>;
+  /** The call is about to open a tab at `url`, whose page may start before `keepDrawing` is called. */
+  expectTab?(url: string, call: Call): Promise<void>;
+}
+
+export interface DrivingPlatform extends DrawingPlatform {
   capabilities: Pick<Capabilities, "dialogsStayOpen">;
   /** Input for one action. */
   input(tabId: number, plan: DialogPlan, call: Call): Promise<Input>;
-  /** Counts a driven tab's requests, and keeps the tab ready for input. */
+  /** Counts a driven tab's requests. */
   watchTraffic(tabId: number, traffic: Traffic, call: Call): Promise<Release>;
 }
 

@@ -12,13 +12,18 @@ export async function runAction<T extends object>(
   parts: ActionParts,
   work: (action: Action) => Promise<T | undefined>,
 ): Promise<Effects & T> {
-  const { grants, tabs, driven, platform, dialogs } = parts;
+  const { grants, tabs, driven, platform, dialogs, drawing } = parts;
   const { tabId } = call;
   grants.checkTab(tabId);
   const tab = await driven.takeTurn(plan, call);
   const input = await dialogs.unlessOpen(tabId, async () => {
     if (!tab.watching) await tabs.page(tabId);
-    const [ready] = await Promise.all([platform.input(tabId, tab.plan, call), driven.watchTraffic(call)]);
+    await drawing.wake(call);
+    const [ready] = await Promise.all([
+      platform.input(tabId, tab.plan, call),
+      driven.watchTraffic(call),
+      drawing.hold(call),
+    ]);
     return ready;
   });
 
@@ -37,5 +42,7 @@ export async function runAction<T extends object>(
   } catch (error) {
     if (!action.committed || (error as PillionError).code !== "dialog_open") throw error;
   }
-  return { ...(await action.report(departure)), ...(result as T) };
+  const effects = await action.report(departure);
+  drawing.catchUp(tabId, action.documents);
+  return { ...effects, ...(result as T) };
 }

@@ -1,17 +1,27 @@
 import type { Recorders } from "../captures/recorders.ts";
+import type { Drawing } from "../driving/drawing.ts";
+import { type Release, releaseAll } from "../lifetime/signal.ts";
 import type { Tabs } from "../tabs/tabs.ts";
 import type { Handlers } from "./handler.ts";
 
 export const captureHandlers = ({
   tabs,
   recorders,
+  drawing,
 }: {
   tabs: Tabs;
   recorders: Recorders;
+  drawing: Drawing;
 }): Handlers<"record" | "flush" | "stop_recording"> => ({
   async record(order, call) {
     const tab = await tabs.page(call.tabId, call);
     await recorders.start(order, tab, call);
+    const release: Release = releaseAll(
+      drawing.keep(tab.id),
+      recorders.changed.on(() => recorders.find(order.capture) || release()),
+    );
+    if (!recorders.find(order.capture)) release();
+    await drawing.hold(call);
     return { tab: tabs.idOf(tab.id), url: tab.url };
   },
 

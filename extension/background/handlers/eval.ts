@@ -5,6 +5,7 @@ import type { AgentCode } from "../documents/agent-code.ts";
 import type { OpenDocument } from "../documents/document-port.ts";
 import type { Address, DocumentParts } from "../documents/documents.ts";
 import { eachFrame } from "../documents/each-frame.ts";
+import type { Drawing } from "../driving/drawing.ts";
 import type { ReadingPlatform } from "../reading/platform.ts";
 import type { Dialogs } from "../tabs/dialogs.ts";
 import type { Handlers } from "./handler.ts";
@@ -13,6 +14,7 @@ interface Parts extends DocumentParts {
   platform: ReadingPlatform;
   dialogs: Dialogs;
   agentCode: AgentCode;
+  drawing: Drawing;
 }
 
 export const evalHandlers = (parts: Parts): Handlers<"eval"> => ({
@@ -30,6 +32,7 @@ export const evalHandlers = (parts: Parts): Handlers<"eval"> => ({
     }
     const program = { id: crypto.randomUUID(), source: compile(code), awaitPromise, maxChars };
     const { tabId } = call;
+    await parts.drawing.hold(call);
     // A dialog that the code opens is the agent's to answer.
     parts.dialogs.expect(tabId, call);
     call.waitingFor = {

@@ -10,6 +10,7 @@ import type { DocumentParts } from "../documents/documents.ts";
 import { topOf } from "../documents/documents.ts";
 import { readFrames } from "../documents/each-frame.ts";
 import { findEverywhere, hasTarget, targetIn } from "../documents/locate.ts";
+import type { Drawing } from "../driving/drawing.ts";
 import type { DrivenTabs } from "../driving/driven-tabs.ts";
 import type { DrivingPlatform } from "../driving/platform.ts";
 import type { Call } from "../lifetime/call.ts";
@@ -23,6 +24,7 @@ interface Parts extends DocumentParts {
   platform: TabsPlatform & Pick<DrivingPlatform, "capabilities">;
   dialogs: Dialogs;
   driven: DrivenTabs;
+  drawing: Drawing;
   secrets: Secrets;
 }
 
@@ -79,6 +81,7 @@ export const navigationHandlers = (parts: Parts): Handlers<"navigate" | "wait" |
     const tab = await driven.takeTurn(input, call);
     // An earlier action may have moved the tab while this one waited.
     await tabs.get(tabId, call);
+    await parts.drawing.hold(call);
     // An error page or a sleeping tab cannot be watched, and is the very place to navigate away from.
     const watch = (): Promise<void> => dialogs.unlessOpen(tabId, () => driven.watchTraffic(call));
     await watch().catch((error) => error.code === "page_restricted" || Promise.reject(error));
@@ -99,6 +102,8 @@ export const navigationHandlers = (parts: Parts): Handlers<"navigate" | "wait" |
     // A redirect may end on a site that is granted only to read.
     call.needs = "read";
     const landed = await tabs.get(tabId, call);
+    await parts.drawing.hold(call);
+    await parts.drawing.topFrames(call);
     const page = await documents
       .ask(topOf(tabId), "pageInfo", {}, call)
       .catch((error) =>
@@ -126,6 +131,8 @@ export const navigationHandlers = (parts: Parts): Handlers<"navigate" | "wait" |
       : { what: `${what} did not ${state}`, hint: "Take a snapshot to see what the page shows." };
     const note = input.networkIdle && !tab.watching ? "Requests that began before this call were not seen." : undefined;
     await dialogs.unlessOpen(tabId, async () => {
+      // A URL can be waited for in a page that cannot be entered.
+      await parts.drawing.wake(call).catch((error) => error.code === "page_restricted" || Promise.reject(error));
       if (input.networkIdle) return driven.watchTraffic(call).then(() => call.within(tab.traffic.quiet(call)));
       while ((await isThere(input, call, parts)) === input.gone) await call.pause(limits.pollMs * 2);
     });

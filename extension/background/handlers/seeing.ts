@@ -5,6 +5,7 @@ import { changedLines, findLines, pageOfLines } from "../../rules/outline.ts";
 import type { DocumentParts } from "../documents/documents.ts";
 import { topOf } from "../documents/documents.ts";
 import { hasTarget, locate } from "../documents/locate.ts";
+import type { Drawing } from "../driving/drawing.ts";
 import { drawRefs } from "../reading/draw-refs.ts";
 import { withFramesMasked } from "../reading/mask-frames.ts";
 import type { ReadingPlatform } from "../reading/platform.ts";
@@ -19,6 +20,7 @@ interface Parts extends DocumentParts {
   platform: ReadingPlatform;
   snapshots: Snapshots;
   secrets: Secrets;
+  drawing: Drawing;
 }
 
 export const seeingHandlers = (parts: Parts): Handlers<"get_snapshot" | "get_screenshot" | "get_media"> => ({
@@ -45,6 +47,7 @@ export const seeingHandlers = (parts: Parts): Handlers<"get_snapshot" | "get_scr
       snapshot,
       version,
       ...about,
+      undrawn: parts.documents.isUndrawn(tabId),
       ...paging,
       whole: since !== undefined && changes === undefined ? why : undefined,
     };
@@ -54,6 +57,7 @@ export const seeingHandlers = (parts: Parts): Handlers<"get_snapshot" | "get_scr
     const { fullPage, format, maxWidth, labels, x = 0, y = 0, width, height } = input;
     const { tabs, documents, platform } = parts;
     const { tabId } = call;
+    await parts.drawing.wake(call);
     return documents.read(topOf(tabId), call, async (doc) => {
       const element = width === undefined && hasTarget(input) ? await locate(input, "sight", call, parts) : undefined;
       const [page, { active: inFront }] = await Promise.all([

@@ -1,6 +1,8 @@
 import { PillionError } from "../../../api/contract/errors.ts";
 import { waits } from "../../../api/contract/limits.ts";
 import { isBlocked } from "../../rules/reach.ts";
+import type { Drawing } from "../driving/drawing.ts";
+import type { DrawingPlatform } from "../driving/platform.ts";
 import type { Grants } from "../grants/grants.ts";
 import type { GuardedTabs } from "../guard/guarded-tabs.ts";
 import { hookCount } from "../lifetime/signal.ts";
@@ -18,10 +20,11 @@ interface Parts {
   grants: Grants;
   tabs: Tabs;
   guard: GuardedTabs;
-  platform: TabsPlatform;
+  drawing: Drawing;
+  platform: TabsPlatform & DrawingPlatform;
 }
 
-export const tabHandlers = ({ grants, guard, tabs, platform }: Parts): Handlers<Names> => ({
+export const tabHandlers = ({ grants, guard, tabs, drawing, platform }: Parts): Handlers<Names> => ({
   async describe() {
     const level = grants.mayControl(null) ? "control" : "read";
     return { level, reach: grants.settings.allTabs ? "all" : "shared", listeners: hookCount() };
@@ -54,12 +57,14 @@ export const tabHandlers = ({ grants, guard, tabs, platform }: Parts): Handlers<
       const shared = grants.shareOpened(tabId);
       call.tabId = tabId;
       grants.drivers.note(call);
+      if (url !== "about:blank") void shared.then(() => drawing.hold(call));
       await Promise.all([shared, groupTab(tabId, call.agent.name)]);
       call.place = { tab: tabs.idOf(tabId) };
       call.waitingFor = { what: "The page did not finish loading", hint: `It is open as tab ${tabs.idOf(tabId)}.` };
       return tabId;
     };
     const close = (): Promise<void> => chrome.tabs.remove(tabId).catch(() => {});
+    await platform.expectTab?.(url, call);
     try {
       await (url === "about:blank" ? create() : loadPage(call, create));
     } catch (error) {
@@ -70,6 +75,7 @@ export const tabHandlers = ({ grants, guard, tabs, platform }: Parts): Handlers<
     const landed = await tabs.find(tabId);
     if (landed && !tabs.inReach(landed, call.agent.id)) {
       const blocked = isBlocked(landed.url, grants.rules.blocked);
+      drawing.forget(tabId);
       if (blocked) await close();
       throw new PillionError(
         "site_not_allowed",
@@ -77,6 +83,7 @@ export const tabHandlers = ({ grants, guard, tabs, platform }: Parts): Handlers<
         blocked ? "The tab was closed." : `It may be a login page. Tab ${tabs.idOf(tabId)} stays open for the user.`,
       );
     }
+    if (url !== "about:blank") await drawing.hold(call).then(() => drawing.topFrames(call));
     return tabs.describeFor(tabId, call);
   },
 
@@ -113,6 +120,7 @@ export const tabHandlers = ({ grants, guard, tabs, platform }: Parts): Handlers<
     const { id, url } = await tabs.get(call.tabId, call);
     if (url === "about:blank") return {};
     call.waitingFor = { what: "The page did not finish loading", hint: "Raise `timeoutMs`." };
+    await drawing.hold(call);
     await loadPage(call, () => platform.reload(id, true).then(() => id));
     return {};
   },

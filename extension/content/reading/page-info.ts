@@ -12,5 +12,6 @@ export function pageInfo(): ContentCalls["pageInfo"][1] {
     scrollWidth,
     scrollHeight,
     pixelRatio: devicePixelRatio,
+    hidden: document.hidden,
   };
 }

@@ -2,6 +2,7 @@ import { PatchMarks } from "../../../background/patches/patch-marks.ts";
 import { start } from "../../../background/start.ts";
 import { enterBlankPage } from "./blank-page.ts";
 import { Debuggers } from "./debugger/debuggers.ts";
+import { keepDrawing } from "./drawing.ts";
 import { evaluate } from "./evaluate.ts";
 import { DebuggerInput } from "./input.ts";
 import { GuardRules } from "./network/guard.ts";
@@ -94,6 +95,7 @@ start(({ grants, dialogs, link }) => {
         (places) => grants.levelAt(tabId, places, call.agent.id) === "control",
       ),
     watchTraffic: async (tabId, traffic, call) => watchTraffic(await debuggers.use(tabId, call), traffic),
+    keepDrawing: async (tabId, call) => keepDrawing(await debuggers.use(tabId, call)),
     screenshot: async (tabId, shot, call) => screenshot(await debuggers.use(tabId, call), shot),
     startWithPages,
   };

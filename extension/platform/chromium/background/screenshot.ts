@@ -1,7 +1,9 @@
 import { waits } from "../../../../api/contract/limits.ts";
 import { OneAtATime } from "../../../background/lifetime/one-at-a-time.ts";
+import type { Release } from "../../../background/lifetime/signal.ts";
 import type { Shot } from "../../../background/reading/platform.ts";
 import type { Attachment } from "./debugger/attachment.ts";
+import { cast } from "./drawing.ts";
 
 const queues = new WeakMap<Attachment, OneAtATime>();
 
@@ -18,13 +20,9 @@ export function screenshot(
       area.x + area.width > viewport.x + viewport.width + 1 ||
       area.y + area.height > viewport.y + viewport.height + 1;
     const asItIs = !beyond && scale === pixelRatio && area.width === viewport.width && area.height === viewport.height;
-    let casting = false;
-    const cast = (): void => {
-      casting = true;
-      void root.tell("Page.startScreencast", { format: "jpeg", quality: 1, maxWidth: 16, maxHeight: 16 });
-    };
+    let stopCast: Release | undefined;
     // A tab in front may be undrawn too, in a window that is minimised or covered.
-    const timer = setTimeout(cast, inFront ? waits.undrawnMs : 0);
+    const timer = setTimeout(() => (stopCast = cast(attachment)), inFront ? waits.undrawnMs : 0);
     try {
       const clip = asItIs ? undefined : { ...area, scale: scale / pixelRatio };
       return (
@@ -37,7 +35,7 @@ export function screenshot(
       ).data;
     } finally {
       clearTimeout(timer);
-      if (casting) void root.tell("Page.stopScreencast");
+      stopCast?.();
     }
   };
   const queue = queues.get(attachment) ?? new OneAtATime();

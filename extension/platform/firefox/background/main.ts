@@ -2,6 +2,7 @@ import { PatchMarks } from "../../../background/patches/patch-marks.ts";
 import { start } from "../../../background/start.ts";
 import { firefox } from "./api.ts";
 import { Consoles } from "./consoles.ts";
+import { expectTab, keepDrawing } from "./drawing.ts";
 import { SyntheticInput } from "./input.ts";
 import { guardEnforcer } from "./network/guard.ts";
 import { reloadInFull } from "./network/memory-cache.ts";
@@ -12,7 +13,7 @@ import { watchTraffic } from "./network/traffic.ts";
 import { startWithPages } from "./page-scripts.ts";
 import { screenshot } from "./screenshot.ts";
 
-start(({ link }) => {
+start(({ grants, link }) => {
   const consoles = new Consoles();
   link.dropped.on(() => consoles.release());
   const marks = new PatchMarks();
@@ -68,6 +69,8 @@ start(({ link }) => {
       captured || patchedTabs.cacheMayHide ? reloadInFull(tabId) : firefox.tabs.reload(tabId),
     input: async (_, plan, call) => new SyntheticInput(plan, call),
     watchTraffic,
+    expectTab,
+    keepDrawing: (tabId) => keepDrawing(tabId, grants),
     screenshot,
     startWithPages,
   };

@@ -5,6 +5,7 @@ import { expectAgentCode } from "../../../content/agent-code.ts";
 import type { RunningCall } from "../../../content/protocol.ts";
 import { startContent } from "../../../content/start.ts";
 import { type Program, type Runner, runnerSource } from "../../../page/run-program.ts";
+import { frameEvent, wantFrameEvent } from "../drawing-protocol.ts";
 import { extendActionHooks, installActionHooks, notice } from "./action-hooks.ts";
 
 declare module "../../../content/protocol.ts" {
@@ -31,6 +32,11 @@ startContent(() => {
       const transfer = new (pageWindow().DataTransfer)();
       for (const file of files) transfer.items.add(file);
       return transfer;
+    },
+    requestFrame(drawn) {
+      const isHooked = document.hidden && !window.dispatchEvent(new CustomEvent(wantFrameEvent, { cancelable: true }));
+      if (isHooked) window.addEventListener(frameEvent, drawn, { once: true });
+      else requestAnimationFrame(drawn);
     },
     handlers: {
       installActionHooks,

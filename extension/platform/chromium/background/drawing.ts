@@ -1,0 +1,39 @@
+import { type Release, releaseAll } from "../../../background/lifetime/signal.ts";
+import type { Attachment } from "./debugger/attachment.ts";
+import type { Session } from "./debugger/session.ts";
+
+// Only a tab that something records gets all its frames. The pictures are not wanted, so they are tiny and rare.
+const screencast = { format: "jpeg", quality: 1, maxWidth: 16, maxHeight: 16, everyNthFrame: 1_000 } as const;
+const casts = new WeakMap<Session, number>();
+
+const startCast = (root: Session): Promise<unknown> =>
+  Promise.all([root.tell("Page.stopScreencast"), root.tell("Page.startScreencast", screencast)]);
+
+/** Has a tab draw until it is released. A tab has one screencast, which all who need it share. */
+export function cast({ root }: Attachment): Release {
+  const count = (change: number): number => casts.set(root, (casts.get(root) ?? 0) + change).get(root) ?? 0;
+  if (count(1) === 1) void startCast(root);
+  return releaseAll(() => void (count(-1) === 0 && root.tell("Page.stopScreencast")));
+}
+
+/** Has a tab draw, and take itself to be in front. Without the latter, the browser drops input. */
+export async function keepDrawing(attachment: Attachment): Promise<Release> {
+  const { root } = attachment;
+  const focus = (enabled: boolean): Promise<void> => root.tell("Emulation.setFocusEmulationEnabled", { enabled });
+  const stopCast = cast(attachment);
+  const remove = await attachment
+    .add({
+      enable: async (session) => session.parent ?? focus(true),
+      regained: () => void startCast(root),
+      on: {
+        // The browser refuses a screencast while a tab is between two pages.
+        "Page.frameNavigated": ({ frame }, session) => session.parent ?? frame.parentId ?? startCast(root),
+        "Page.screencastFrame": ({ sessionId }) => root.tell("Page.screencastFrameAck", { sessionId }),
+      },
+    })
+    .catch((error) => {
+      stopCast();
+      throw error;
+    });
+  return releaseAll(stopCast, () => void focus(false), remove);
+}
