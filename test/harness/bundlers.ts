@@ -1,7 +1,12 @@
 import { mkdirSync, readdirSync, readFileSync, realpathSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
 import { atEnd, scratch } from "./scratch.ts";
+
+// By path, because the benchmark bundles this file, and bundlers cannot be bundled.
+const fromTests = createRequire(resolve("test/package.json"));
+const load = (name) => import(pathToFileURL(fromTests.resolve(name)).href);
 
 /** Writes an app's files, `{ "src/main.js": "…" }`, to a folder in which it can import the tests' packages. */
 export function project(files) {
@@ -15,7 +20,7 @@ export function project(files) {
 }
 
 async function viteConfig(root) {
-  const { default: react } = await import("@vitejs/plugin-react");
+  const { default: react } = await load("@vitejs/plugin-react");
   return {
     root,
     configFile: false,
@@ -33,7 +38,7 @@ const builders = {
     await build({ ...options, absWorkingDir: root, entryPoints: [entry], outfile: join(out, "main.js") });
   },
   async vite(root, entry, outDir, maps) {
-    const { build } = await import("vite");
+    const { build } = await load("vite");
     const sourcemap = { linked: true, inline: "inline", hidden: "hidden" }[maps];
     const rolldownOptions = { input: join(root, entry), output: { entryFileNames: "main.js" } };
     await build({ ...(await viteConfig(root)), build: { outDir, sourcemap, rolldownOptions } });
@@ -42,7 +47,7 @@ const builders = {
     const devtool = { linked: "source-map", inline: "inline-source-map", hidden: "hidden-source-map" }[maps] ?? false;
     const config = { mode: "production", context: root, entry: `./${entry}`, output: { path }, devtool };
     return new Promise((done, fail) =>
-      createRequire(import.meta.url)("webpack")(config, (error, stats) =>
+      fromTests("webpack")(config, (error, stats) =>
         error || stats.hasErrors() ? fail(error ?? new Error(stats.toString())) : done(undefined),
       ),
     );
@@ -62,7 +67,7 @@ export async function bundle(bundler, root, { entry = "src/main.js", maps = "lin
 
 /** Starts Vite's dev server on a project that has an index.html, and gives its URL. */
 export async function viteDevServer(root) {
-  const { createServer } = await import("vite");
+  const { createServer } = await load("vite");
   const server = await createServer({
     ...(await viteConfig(root)),
     server: { host: "127.0.0.1", port: 0, watch: null },

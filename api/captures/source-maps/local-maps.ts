@@ -17,6 +17,8 @@ async function findMap(folder: string, url: string): Promise<string | undefined>
   return undefined;
 }
 
+const inFolder = (why: string): Traced => ({ why: `${why} (in --source-maps)` });
+
 /** Traces positions in one script through the user's folder of maps. Gives nothing if that has no map for it. */
 export async function traceLocally(
   folder: string,
@@ -29,9 +31,10 @@ export async function traceLocally(
   try {
     if ((await stat(path)).size > limits.sourceMapBytes) throw tooLarge("has a source map that", limits.sourceMapBytes);
     const text = new TextDecoder().decode(await readFile(path));
-    return trace({ text, url, script: await readScript() }, positions, new CodeLines());
+    const traced = trace({ text, url, script: await readScript() }, positions, new CodeLines());
+    return traced.map((each) => (each.why ? inFolder(each.why) : each));
   } catch (error) {
     const why = error instanceof Unmappable ? error.message : "has a source map that cannot be read";
-    return positions.map(() => ({ why: `${why} (in --source-maps)` }));
+    return positions.map(() => inFolder(why));
   }
 }

@@ -26,9 +26,9 @@ export interface MapFile {
   script: string | undefined;
 }
 
-// A right map begins nearly every segment at a token of its script. In one of another build, half miss.
+// A right map begins nearly every segment at a token of its script. In one of another build, many miss.
 const segmentsCompared = 100;
-const missesAllowed = 0.2;
+const missesAllowed = 0.1;
 
 /** Gives what a map says of each position, which are all in one script. */
 export function trace(file: MapFile, positions: readonly Position[], code: CodeLines): Traced[] {
@@ -111,7 +111,7 @@ function shareOfMisses(places: Int32Array, lines: string[]): number {
     if (text !== undefined && text.length < 1_000 && text.includes("import")) continue;
     if (text === undefined || column > text.length || /^[\w$]{2}$/.test(text.slice(column - 1, column + 1))) misses++;
   }
-  return misses / Math.max(1, places.length / 2);
+  return misses > 1 ? misses / (places.length / 2) : 0;
 }
 
 function describe({ map, source, ...place }: Match, { name }: Position, mapUrl: string, code: CodeLines): Traced {
