@@ -1,13 +1,16 @@
-const running = new Set<{ tabId: number; url: string }>();
+import { limits, waits } from "../../../api/contract/limits.ts";
 
-/** Keeps a request that pillion makes from inside a page out of that tab's captures. */
+/** The latest requests that pillion made from inside a page. One that is running ends at infinity. */
+const made: { tabId: number; url: string; start: number; end: number }[] = [];
+
+/** Keeps a request out of its tab's captures, and its failure out of later diagnoses. */
 export async function asOwnRequest<T>(tabId: number, url: string, request: () => Promise<T>): Promise<T> {
-  const own = { tabId, url };
-  running.add(own);
+  const own = { tabId, url, start: Date.now(), end: Infinity };
+  if (made.push(own) > limits.consoleLines) made.shift();
   try {
     return await request();
   } finally {
-    running.delete(own);
+    own.end = Date.now();
   }
 }
 
@@ -15,6 +18,11 @@ export function isOwnRequest(
   tabId: number,
   { method, resourceType, url }: Record<"method" | "resourceType" | "url", string>,
 ): boolean {
-  if (running.size === 0 || method !== "GET" || resourceType !== "fetch") return false;
-  return [...running].some((own) => own.tabId === tabId && own.url === url);
+  if (method !== "GET" || resourceType !== "fetch") return false;
+  return made.some((own) => own.end === Infinity && own.tabId === tabId && own.url === url);
+}
+
+/** Whether what the browser logged about a URL at this time was about a request of pillion's. */
+export function wasOwnRequest(url: string | undefined, time: number): boolean {
+  return made.some((own) => own.url === url && own.start <= time && time <= own.end + waits.issueMs);
 }

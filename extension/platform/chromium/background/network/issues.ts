@@ -2,6 +2,7 @@ import type { Protocol } from "devtools-protocol";
 import type { Cause } from "../../../../../api/contract/events.ts";
 import { waits } from "../../../../../api/contract/limits.ts";
 import type { TabSink } from "../../../../background/captures/platform.ts";
+import { wasOwnRequest } from "../../../../background/documents/own-requests.ts";
 import type { PastFailure } from "../../../../content/protocol.ts";
 import { typeOfDirective } from "../../../../rules/hidden-failures.ts";
 import type { Attachment } from "../debugger/attachment.ts";
@@ -93,8 +94,9 @@ export async function replayFailures(attachment: Attachment): Promise<PastFailur
   const issues: PastFailure[] = [];
   const release = attachment.observe({
     on: {
-      "Log.entryAdded": ({ entry: { source, level, text, url } }) => {
+      "Log.entryAdded": ({ entry: { source, level, text, url, timestamp } }) => {
         const refusal = source === "network" ? undefined : refusalIn(text);
+        if (wasOwnRequest(refusal?.url ?? url, timestamp)) return;
         if (refusal) issues.push(refusal);
         if (source !== "network" || level !== "error" || !url) return;
         const status = Number(/status of (\d+)/.exec(text)?.[1]) || undefined;
