@@ -4110,6 +4110,218 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Error"
+  /v1/tabs/{tab}/explain:
+    get:
+      operationId: explain
+      tags:
+        - Diagnosis
+      summary: Say why an element is hidden, covered or disabled, and which CSS rule wins
+      description: Needs level `read`.
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 64
+            description: A tab id, or `active` for the tab in front.
+            example: active
+          required: true
+          description: A tab id, or `active` for the tab in front.
+          name: tab
+          in: path
+        - schema:
+            type: string
+            pattern: ^@?[e-z]\d{1,12}$
+            description: A ref from a snapshot.
+          required: false
+          description: A ref from a snapshot.
+          name: ref
+          in: query
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 10000
+            example: body
+          required: false
+          name: selector
+          in: query
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 2000
+            description: The whole accessible name, in any letter case.
+          required: false
+          description: The whole accessible name, in any letter case.
+          name: name
+          in: query
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 40
+            description: Narrows `name`.
+          required: false
+          description: Narrows `name`.
+          name: role
+          in: query
+        - schema:
+            type: number
+            minimum: 0
+            maximum: 10000000
+            description: CSS pixels from the viewport's left.
+          required: false
+          description: CSS pixels from the viewport's left.
+          name: x
+          in: query
+        - schema:
+            type: number
+            minimum: 0
+            maximum: 10000000
+            description: CSS pixels from the viewport's top.
+          required: false
+          description: CSS pixels from the viewport's top.
+          name: y
+          in: query
+        - schema:
+            type: array
+            items:
+              type: string
+              minLength: 1
+              maxLength: 200
+            maxItems: 100
+            description: CSS properties to trace.
+          required: false
+          description: CSS properties to trace.
+          name: properties
+          in: query
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 600000
+            default: 30000
+            description: The call's deadline, in milliseconds.
+          required: false
+          description: The call's deadline, in milliseconds.
+          name: timeoutMs
+          in: query
+      responses:
+        "200":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  element:
+                    type: string
+                  visible:
+                    type: boolean
+                    description: It is drawn, although it may be covered or need scrolling to.
+                  reason:
+                    type: string
+                    description: What hides, clips, covers or disables it.
+                  coveredBy:
+                    type: string
+                  styles:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        value:
+                          type: string
+                          description: The computed value.
+                        selector:
+                          type: string
+                          description: With the at-rules around it. A style attribute has none.
+                        source:
+                          type: string
+                          description: The sheet's URL, or where else the value comes from.
+                        important:
+                          type: boolean
+                        property:
+                          type: string
+                        declared:
+                          type: string
+                          description: What the winning rule says, if that is not `value` to the letter.
+                        inheritedFrom:
+                          type: string
+                        check:
+                          type: string
+                          enum:
+                            - agrees
+                            - differs
+                            - unchecked
+                          description: Whether the winning rule gives the computed value. A value such as `50%` or `auto` is `unchecked`.
+                        overridden:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              value:
+                                type: string
+                              selector:
+                                type: string
+                                description: With the at-rules around it. A style attribute has none.
+                              source:
+                                type: string
+                                description: The sheet's URL, or where else the value comes from.
+                              important:
+                                type: boolean
+                              why:
+                                type: string
+                            required:
+                              - value
+                              - source
+                              - why
+                          description: The rules that lost, the strongest first.
+                        moreOverridden:
+                          type: integer
+                      required:
+                        - value
+                        - source
+                        - property
+                        - overridden
+                  component:
+                    type: object
+                    properties:
+                      name:
+                        type: string
+                      framework:
+                        type: string
+                        enum:
+                          - React
+                          - Vue
+                          - Svelte
+                          - custom element
+                      source:
+                        type: string
+                      within:
+                        type: array
+                        items:
+                          type: string
+                        description: The nearest components around it, innermost first.
+                    required:
+                      - name
+                      - framework
+                  unreadSheets:
+                    type: array
+                    items:
+                      type: string
+                    description: Stylesheets whose rules are missing from this answer.
+                required:
+                  - element
+                  - visible
+                  - styles
+        4XX:
+          description: Refused.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+        5XX:
+          description: Failed.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
   /v1/captures:
     post:
       operationId: start_capture

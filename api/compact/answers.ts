@@ -4,6 +4,7 @@ import { agentWriters } from "./agents.ts";
 import { bridgeWriters } from "./bridge.ts";
 import { captureWriters } from "./captures.ts";
 import { diagnosisWriters } from "./diagnosis.ts";
+import { explainWriters } from "./explain.ts";
 import { patchWriters } from "./patches.ts";
 import { readingWriters } from "./reading.ts";
 import { seeingWriters } from "./seeing.ts";
@@ -20,6 +21,7 @@ const writers: Writers<JsonOperation> = {
   ...seeingWriters,
   ...actionWriters,
   ...diagnosisWriters,
+  ...explainWriters,
   ...patchWriters,
   ...captureWriters,
 };

@@ -4,6 +4,7 @@ import { agentOperations } from "./operations/agents.ts";
 import { bridgeOperations } from "./operations/bridge.ts";
 import { captureOperations } from "./operations/captures.ts";
 import { diagnosisOperations } from "./operations/diagnosis.ts";
+import { explainOperations } from "./operations/explain.ts";
 import { patchOperations } from "./operations/patches.ts";
 import { readingOperations } from "./operations/reading.ts";
 import { seeingOperations } from "./operations/seeing.ts";
@@ -17,6 +18,7 @@ export const operations = {
   ...actionOperations,
   ...stepOperations,
   ...diagnosisOperations,
+  ...explainOperations,
   ...captureOperations,
   ...patchOperations,
   ...walletOperations,

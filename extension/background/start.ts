@@ -13,6 +13,8 @@ import { accessHandlers } from "./handlers/access.ts";
 import { captureHandlers } from "./handlers/captures.ts";
 import { diagnosisHandlers } from "./handlers/diagnosis.ts";
 import { evalHandlers } from "./handlers/eval.ts";
+import { explainHandlers } from "./handlers/explain.ts";
+import { hiddenElementHandlers } from "./handlers/hidden-elements.ts";
 import { keyboardHandlers } from "./handlers/keyboard.ts";
 import { navigationHandlers } from "./handlers/navigation.ts";
 import { patchHandlers } from "./handlers/patches.ts";
@@ -91,6 +93,8 @@ async function assemble(makePlatform: MakePlatform) {
     ...captureHandlers(parts),
     ...diagnosisHandlers(parts),
     ...sourceMapHandlers(parts),
+    ...explainHandlers(parts),
+    ...hiddenElementHandlers(parts),
     ...patchHandlers(parts),
     ...accessHandlers(parts),
   });

@@ -15,10 +15,12 @@ import { elementOf, requireElement } from "./dom/refs.ts";
 import type { ContentPlatform } from "./platform.ts";
 import type { ContentHandlers, DrivingCalls, SharedContentCalls } from "./protocol.ts";
 import { describeElements } from "./reading/elements.ts";
+import { explain } from "./reading/explain/explain.ts";
 import { pastFailures } from "./reading/failures.ts";
 import { fetchText } from "./reading/fetch-text.ts";
 import { pageInfo } from "./reading/page-info.ts";
 import { snapshot } from "./reading/snapshot.ts";
+import { hiddenByExtension } from "./reading/styles/hidden-by-extension.ts";
 import { readText } from "./reading/text.ts";
 
 /** Routes each call that every browser answers to the function that does its work. */
@@ -36,6 +38,8 @@ export function sharedHandlers({
     elements: describeElements,
     failures: pastFailures,
     fetchText,
+    hiddenByExtension,
+    explain,
     snapshot,
     pageInfo,
     mediaSource: ({ ref }, call) => mediaSource(requireElement(ref, call)),

@@ -1,6 +1,8 @@
 import type { Failure } from "../../api/contract/errors.ts";
 import type { Cause, ResourceType } from "../../api/contract/events.ts";
+import type { HiddenElements } from "../../api/contract/link/hidden-elements.ts";
 import type { DialogSeen } from "../../api/contract/operations/actions.ts";
+import type { StyleExplanation } from "../../api/contract/operations/explain.ts";
 import type { ElementInfo } from "../../api/contract/operations/reading.ts";
 import type { LinkFile } from "../../api/contract/operations/seeing.ts";
 import type { Target } from "../../api/contract/target.ts";
@@ -39,6 +41,22 @@ export interface SharedContentCalls {
     { url: string; cache: RequestCache; maxBytes: number; timeoutMs: number },
     /** A failure that is a number is an HTTP status. */
     { text: string; mapHeader: string | null } | { failure: number | "page" | "size" | "time" | "network" | "cors" },
+  ];
+  hiddenByExtension: [{ selectors: string[] }, HiddenElements & { loading: boolean }];
+  explain: [
+    { target: { ref: string } | { frameId: number }; properties: string[] | undefined; outOfReach: string[] },
+    {
+      tag: string;
+      visible: boolean;
+      reasons: string[];
+      coveredBy: string | undefined;
+      styles: StyleExplanation[];
+      /** How the page's world finds the element. */
+      path: number[];
+      customElement: string | undefined;
+      readSheets: string[];
+      unreadSheets: string[];
+    },
   ];
   elements: [ElementQuery, { elements: ElementInfo[]; total: number; loading: boolean }];
 }

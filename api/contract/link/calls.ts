@@ -7,6 +7,7 @@ import type { TabInfo } from "../operations/tabs.ts";
 import type { BrowserOperation, Input, Output } from "../operations.ts";
 import routes from "../routes.derived.ts";
 import type { Position, Traced } from "../source-maps/positions.ts";
+import type { HiddenElements } from "./hidden-elements.ts";
 
 export interface CaptureOrder {
   capture: string;
@@ -34,6 +35,7 @@ interface InternalCalls {
   recall: [{ tab: string; timeoutMs: number }, Recollection];
   /** The positions are all in one script. */
   trace_positions: [{ tab: string; positions: Position[]; timeoutMs: number }, { traced: Traced[] }];
+  hidden_elements: [{ tab: string; selectors: string[]; timeoutMs: number }, HiddenElements];
   await_quiet: [{ capture: string; timeoutMs: number }, object];
   patches: [{ timeoutMs: number }, { patches: PatchInfo[] }];
   /** Without an id, all of the caller's. */
@@ -59,6 +61,7 @@ export const internalCalls: Record<InternalCall, Needs> = {
   recall: routes.diagnose,
   // Its code is redacted as a script, before it is cut into lines.
   trace_positions: { ...routes.diagnose, redaction: { raw: ["code"] } },
+  hidden_elements: { ...routes.diagnose, redaction: { prose: ["label"] } },
   await_quiet: routes.diagnose,
   patches: routes.list_patches,
   unpatch: routes.remove_patch,
