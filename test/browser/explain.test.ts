@@ -92,7 +92,7 @@ inBrowser("explain", () => {
       media: [".media", "@media (max-width: 1px) does not hold"],
       supports: [".supports", "@supports (no: such) does not hold"],
       nested: ["main .nested", "less specific"],
-      container: [".container", "its @container or @scope does not hold"],
+      container: [".container", "@container (max-width: 1px) does not hold"],
       scoped: [expect.stringContaining("@scope (main)"), "not in @scope"],
       heir: [".parent"],
       host: ["x-card", "in a weaker shadow tree"],

@@ -67,7 +67,7 @@ export function cascadeOf(element: Element, property: string, matcher: Matcher):
     const rival = (other: Declaration): boolean =>
       !other.match.inactive && other.value !== value && checkValue(property, other.value, computed) === "agrees";
     const isOut = check === "differs" || (check === "unchecked" && declarations.some(rival));
-    return isOut ? "its @container or @scope does not hold" : undefined;
+    return isOut ? `${match.unsure} does not hold` : undefined;
   };
   const winner = declarations.find((each) => !unmet(each));
   const losers = declarations.flatMap((each, index) => {

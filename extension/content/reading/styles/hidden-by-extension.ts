@@ -12,7 +12,7 @@ import { Sheets } from "./sheets.ts";
 const neverShown =
   "area, base, basefont, datalist, head, link, meta, noembed, noframes, noscript, param, rp, script, style, template, title";
 const shownOnDemand =
-  "[hidden], dialog:not([open]), [popover]:not(:popover-open), input[type=hidden i], audio:not([controls]), [display=none], svg *, math *, select *";
+  "[hidden], dialog:not([open]), [popover]:not(:popover-open), input[type=hidden i], audio:not([controls]), [display=none], svg *, math *, select *, :is(table, thead, tbody, tfoot, tr) > form";
 
 /** Whether the browser's own stylesheet, or an attribute, may be why it is not displayed. */
 export const isHiddenByDefault = (element: Element): boolean => element.matches(`${neverShown}, ${shownOnDemand}`);

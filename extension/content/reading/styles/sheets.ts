@@ -13,8 +13,8 @@ interface Setting {
   layerName: string;
   /** The condition that does not hold now. */
   inactive?: string | undefined;
-  /** It is under `@container` or `@scope`, whose outcome a script cannot ask for. */
-  unsure?: boolean | undefined;
+  /** A condition whose outcome a script cannot ask for, such as `@container`. */
+  unsure?: string | undefined;
 }
 
 export interface StyleRule extends Setting {
@@ -71,7 +71,7 @@ export class Sheets {
       ...outer,
       atRules: [...outer.atRules, atRule],
       inactive: outer.inactive ?? (holds === false ? atRule : undefined),
-      unsure: outer.unsure || holds === undefined,
+      unsure: outer.unsure ?? (holds === undefined ? atRule : undefined),
     });
     const inMedia = (outer: Setting, { mediaText }: MediaList): Setting =>
       mediaText ? under(outer, `@media ${mediaText}`, matchMedia(mediaText).matches) : outer;
@@ -86,7 +86,9 @@ export class Sheets {
       }
       if (this.outOfReach.includes(sheet.href ?? "")) return void this.unread.add(setting.source);
       if (sheet.href) this.read.add(sheet.href);
-      readRules(list, inMedia(setting, sheet.media));
+      // Chromium does not mark an alternate stylesheet as disabled while it is not in use.
+      const isAlternate = (sheet.ownerNode as HTMLLinkElement | null)?.relList?.contains("alternate");
+      readRules(list, inMedia(isAlternate ? { ...setting, unsure: "its alternate stylesheet" } : setting, sheet.media));
     };
     const readRules = (list: CSSRuleList, outer: Setting): void => {
       for (let index = 0; index < list.length; index++) {
