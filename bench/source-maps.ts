@@ -40,7 +40,7 @@ function build(copies) {
 }
 
 export function sourceMaps() {
-  const { folder, positions } = build(46);
+  const { folder, positions } = build(52);
   const program = join(folder, "measure.mjs");
   const stdin = { contents: measuring(folder), resolveDir: process.cwd() };
   buildSync({ stdin, bundle: true, platform: "node", format: "esm", outfile: program });

@@ -52,6 +52,7 @@ function detail(event: Event): string {
         event.text,
         event.totalChars && `… (${event.totalChars} characters)`,
         event.source && (event.type === "exception" || event.level === "error") && `at ${shortUrl(event.source)}`,
+        ...(event.stack?.match(/^Caused by: .*/gm) ?? []).map((cause) => shorten(cause, 200)),
       );
     case "modified":
       return words(event.patch, event.action, event.method, shortUrl(event.url));

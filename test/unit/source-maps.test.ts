@@ -5,6 +5,7 @@ import { transformSync } from "esbuild";
 import { expect, test } from "vitest";
 import { traceLocally } from "../../api/captures/source-maps/local-maps.ts";
 import { keyOf, parseStack, writeStack } from "../../api/captures/source-maps/stack.ts";
+import { eventLine } from "../../api/compact/events.ts";
 import { CodeLines } from "../../api/contract/source-maps/code-lines.ts";
 import { trace } from "../../api/contract/source-maps/trace.ts";
 import { describeValue } from "../../extension/page/describe-value.ts";
@@ -98,6 +99,13 @@ test("a chain of causes ends at a circle or at the limit, and a message is never
     ["1", "two", "more, past the limit of 2"].map((text) => `Caused by: ${text}`),
   );
   expect(errorStack(new Error("a\n    at fake (x:1:1)"), describeValue, 100_000, 2)).not.toContain("fake");
+});
+
+test("a logged error's line names its causes", () => {
+  const stack = `at ${url}:1:1\nCaused by: TypeError: No socket\nat ${url}:2:1`;
+  expect(eventLine({ type: "console", level: "error", time: 0, text: "Failed", stack })).toBe(
+    "console error Failed Caused by: TypeError: No socket",
+  );
 });
 
 test("no URL leads out of the folder of maps", async () => {

@@ -53,7 +53,8 @@ export const sourceMapHandlers = ({
     const frameId = frames.find(({ url }) => parseUrl(url)?.origin === parseUrl(script)?.origin)?.id ?? 0;
     return (url: string, cache: RequestCache, subject: string) =>
       documents.read({ tabId, frameId }, call, async (doc) => {
-        if (!/^https?:/.test(url)) throw new Unmappable(`${subject}has no web address`);
+        // Firefox names evaluated code `URL line 2 > eval`.
+        if (!/^https?:\S+$/.test(url)) throw new Unmappable(`${subject}has no web address`);
         if (!grants.reaches(tabId, [...doc.places, url], agent.id))
           throw new Unmappable(`${subject}is on a site that is out of reach`);
         const input = { url, cache, maxBytes: limits.sourceMapBytes, timeoutMs: Math.ceil(call.remainingMs * 0.8) };
