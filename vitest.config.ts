@@ -13,6 +13,8 @@ const runtime = (name: string) => ({
 });
 
 export default defineConfig({
+  // The software in test/node_modules brings other versions of this one.
+  resolve: { dedupe: ["commander"] },
   test: {
     globalSetup: "test/harness/setup.ts",
     setupFiles: "test/harness/each-file.ts",

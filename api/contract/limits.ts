@@ -57,7 +57,7 @@ export const limits = {
   unprovenPeers: 16,
   pairingWindowMs: 600_000,
   heartbeatMs: 20_000,
-  launchMs: 20_000,
+  launchMs: 40_000,
   tokens: 1_000,
   activity: 10_000,
   activityBytes: 8 * MB,

@@ -41,11 +41,11 @@ inBrowser("--launch", () => {
   test("--level and --reach set the grants, and --profile keeps the logins", async () => {
     const site = await startSite({
       "/": page(
-        "<script>document.write(document.cookie + ' ' + localStorage.seen); document.cookie = 'in=1; max-age=999'; localStorage.seen = 1</script>",
+        "<script>document.write((document.cookie === 'in=1') + ' ' + localStorage.seen); document.cookie = 'in=1; max-age=999'; localStorage.seen = 1</script>",
       ),
     });
     const flags = ["--profile", join(scratch(), "kept"), "--url", site.url, "--level", "read", "--reach", "shared"];
-    for (const visits of ["undefined", "in=1 1"]) {
+    for (const visits of ["false undefined", "true 1"]) {
       const bridge = await launched(flags);
       expect((await bridge.call("status")).browsers).toMatchObject([{ level: "read", reach: "shared" }]);
       expect((await bridge.call("get_text", { tab: "active" })).text).toBe(visits);

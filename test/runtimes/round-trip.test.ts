@@ -26,6 +26,6 @@ test.concurrent("--launch gives up on a browser that never connects, and gives t
   const flags = ["--port", "0", "--launch", "--headless", "--browser-path", falseFirefox("exec sleep 100")];
   expect(await cli(scratch(), ["serve", ...flags])).toMatchObject({
     code: 3,
-    stderr: expect.stringMatching(/did not connect within 20 s.*Load Temporary Add-on/s),
+    stderr: expect.stringMatching(/did not connect within 40 s.*Load Temporary Add-on/s),
   });
 });

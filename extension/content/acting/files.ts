@@ -2,6 +2,7 @@ import { PillionError } from "../../../api/contract/errors.ts";
 import { limits } from "../../../api/contract/limits.ts";
 import type { LinkFile } from "../../../api/contract/operations/seeing.ts";
 import { fromByteString } from "../../rules/bytes.ts";
+import { fetchAsPage } from "../dom/page-fetch.ts";
 import type { ContentCalls } from "../protocol.ts";
 import { announceChange, fieldOf } from "./fields.ts";
 
@@ -89,7 +90,7 @@ export async function readMedia(
   const { currentSrc, src } = media as HTMLImageElement;
   const url = currentSrc || src;
   const get = (credentials: RequestCredentials) =>
-    fetch(url, { credentials, cache: "force-cache" }).catch(() => undefined);
+    fetchAsPage(url, { credentials, cache: "force-cache" }).catch(() => undefined);
   const response = url ? ((await get("include")) ?? (await get("same-origin"))) : undefined;
   if (response && !response.ok)
     throw new PillionError(

@@ -1,7 +1,5 @@
+import { fetchAsPage } from "../dom/page-fetch.ts";
 import type { ContentCalls } from "../protocol.ts";
-
-/** Firefox's content scripts may read any site, and `content` has the page's own `fetch`. */
-const asPage = (): Pick<typeof globalThis, "fetch"> => (globalThis as { content?: Window }).content ?? globalThis;
 
 /** Reads a script or a source map as the page may: with cookies on its own origin, and under CORS on any other. */
 export async function fetchText({
@@ -18,7 +16,7 @@ export async function fetchText({
   const options = { cache, redirect: "error", signal } as const;
   const isOwnOrigin = new URL(url).origin === window.origin;
   try {
-    const response = await (isOwnOrigin ? fetch(url, options) : asPage().fetch(url, options));
+    const response = await (isOwnOrigin ? fetch(url, options) : fetchAsPage(url, options));
     const { ok, status, headers } = response;
     if (!ok || Number(headers.get("content-length")) > maxBytes) {
       void response.body?.cancel();
