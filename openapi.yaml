@@ -1253,6 +1253,14 @@ paths:
           name: interactive
           in: query
         - schema:
+            type: boolean
+            default: false
+            description: Only what is on screen.
+          required: false
+          description: Only what is on screen.
+          name: viewport
+          in: query
+        - schema:
             type: string
             maxLength: 2000
             description: Only lines with this text, and what is around them.
@@ -1639,6 +1647,138 @@ paths:
               schema:
                 type: string
                 format: binary
+        4XX:
+          description: Refused.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+        5XX:
+          description: Failed.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /v1/tabs/{tab}/table:
+    post:
+      operationId: read_table
+      tags:
+        - Reading
+      summary: Read a table or grid as data
+      description: Without a target it reads the page's only table. `all` and `next` move the page, so they need control. Needs level `read`, or `control` with `all` or `next`.
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 64
+            description: A tab id, or `active` for the tab in front.
+            example: active
+          required: true
+          description: A tab id, or `active` for the tab in front.
+          name: tab
+          in: path
+      requestBody:
+        required: false
+        content:
+          application/json:
+            example:
+              selector: body
+            schema:
+              type: object
+              properties:
+                ref:
+                  type: string
+                  pattern: ^@?[e-z]\d{1,12}$
+                  description: A ref from a snapshot.
+                selector:
+                  type: string
+                  minLength: 1
+                  maxLength: 10000
+                  description: A CSS selector. It also matches inside shadow roots.
+                name:
+                  type: string
+                  minLength: 1
+                  maxLength: 2000
+                  description: The whole accessible name, in any letter case.
+                role:
+                  type: string
+                  minLength: 1
+                  maxLength: 40
+                  description: Narrows `name`.
+                x:
+                  type: number
+                  minimum: 0
+                  maximum: 10000000
+                  description: CSS pixels from the viewport's left.
+                y:
+                  type: number
+                  minimum: 0
+                  maximum: 10000000
+                  description: CSS pixels from the viewport's top.
+                all:
+                  type: boolean
+                  default: false
+                  description: Scroll to read every row.
+                next:
+                  type: string
+                  minLength: 1
+                  maxLength: 2000
+                  description: The next-page control's name, to read every page.
+                format:
+                  type: string
+                  enum:
+                    - json
+                    - csv
+                  default: json
+                offset:
+                  type: integer
+                  minimum: 0
+                  default: 0
+                  description: How many rows to skip.
+                maxChars:
+                  type: integer
+                  minimum: 1
+                  maximum: 50000000
+                  default: 100000
+                  description: The most characters of cells. Rows are never halved.
+                timeoutMs:
+                  type: integer
+                  minimum: 1
+                  maximum: 600000
+                  default: 30000
+                  description: The call's deadline, in milliseconds.
+              additionalProperties: false
+      responses:
+        "200":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  columns:
+                    type: array
+                    items:
+                      type: string
+                    description: A column with no header has an empty name.
+                  rows:
+                    type: array
+                    items:
+                      type: array
+                      items:
+                        type: string
+                    description: Absent with the format `csv`.
+                  csv:
+                    type: string
+                  complete:
+                    type: boolean
+                    description: The page shows that these are all of the table's rows and columns.
+                  incomplete:
+                    type: string
+                    description: What is missing, and how to get it.
+                required:
+                  - columns
+                  - complete
         4XX:
           description: Refused.
           content:

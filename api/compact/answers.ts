@@ -8,6 +8,7 @@ import { explainWriters } from "./explain.ts";
 import { patchWriters } from "./patches.ts";
 import { readingWriters } from "./reading.ts";
 import { seeingWriters } from "./seeing.ts";
+import { tableWriters } from "./table.ts";
 import { tabWriters } from "./tabs.ts";
 import { walletWriters } from "./wallet.ts";
 import type { Writers } from "./writers.ts";
@@ -19,6 +20,7 @@ const writers: Writers<JsonOperation> = {
   ...tabWriters,
   ...readingWriters,
   ...seeingWriters,
+  ...tableWriters,
   ...actionWriters,
   ...diagnosisWriters,
   ...explainWriters,

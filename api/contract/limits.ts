@@ -36,6 +36,9 @@ export const limits = {
   hiddenDialogMs: 6_000,
   drivenMs: 20_000,
   pageDepth: 1_000,
+  tableChars: 100_000,
+  tableColumns: 20_000,
+  tablePageMs: 10_000,
   pictureSide: 16_384,
   picturePixels: 64 * MB,
   mediaBytes: 100 * MB,
@@ -144,6 +147,15 @@ export const waits = {
   silentFrameMs: 2_000,
   /** A capture hearing what a page's secret fields hold, if the page is busy or showing a dialog. */
   secretFieldsMs: 500,
+
+  // Tables
+  /** A virtual table drawing its rows after a scroll down, and its columns after one to the side. */
+  tableRowsMs: 3_000,
+  tableColumnsMs: 500,
+  /** A table loading more rows once its end is reached. */
+  tableGrowthMs: 700,
+  /** What is kept of a call's time, to answer with the rows that were read. */
+  tableAnswerMs: 1_000,
 
   // Actions
   /** A tab being made to draw, before the call goes on without that. */

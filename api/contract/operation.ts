@@ -51,7 +51,7 @@ interface Entry {
   path: string;
   status?: 201;
   access: Access;
-  /** Fields that, when true, raise `access` to `control`. */
+  /** Fields that, when true or given, raise `access` to `control`. */
   controlWith?: readonly string[];
   /** Values that need a token with the scope `control`, whatever level the user has granted. */
   controlScopeWith?: Record<string, string>;
@@ -96,7 +96,7 @@ export type Needs = Pick<Operation, "summary" | "access" | "controlWith" | "driv
 
 /** The fields of `input` that raise its access to `control`. */
 export function raisingFields({ controlWith = [] }: Needs, input: object): string[] {
-  return controlWith.filter((name) => Reflect.get(input, name) === true);
+  return controlWith.filter((name) => Reflect.get(input, name));
 }
 
 export function accessNeeded(entry: Needs, input: object): Access {

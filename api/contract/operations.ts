@@ -8,6 +8,7 @@ import { explainOperations } from "./operations/explain.ts";
 import { patchOperations } from "./operations/patches.ts";
 import { readingOperations } from "./operations/reading.ts";
 import { seeingOperations } from "./operations/seeing.ts";
+import { tableOperations } from "./operations/table.ts";
 import { tabOperations } from "./operations/tabs.ts";
 import { walletOperations } from "./operations/wallet.ts";
 
@@ -15,6 +16,7 @@ export const operations = {
   ...tabOperations,
   ...readingOperations,
   ...seeingOperations,
+  ...tableOperations,
   ...actionOperations,
   ...stepOperations,
   ...diagnosisOperations,

@@ -22,6 +22,7 @@ import { pointerHandlers } from "./handlers/pointer.ts";
 import { readingHandlers } from "./handlers/reading.ts";
 import { seeingHandlers } from "./handlers/seeing.ts";
 import { sourceMapHandlers } from "./handlers/source-maps.ts";
+import { tableHandlers } from "./handlers/table.ts";
 import { tabHandlers } from "./handlers/tabs.ts";
 import { Link } from "./link/link.ts";
 import { Patches } from "./patches/patches.ts";
@@ -87,6 +88,7 @@ async function assemble(makePlatform: MakePlatform) {
     ...evalHandlers(parts),
     ...readingHandlers(parts),
     ...seeingHandlers(parts),
+    ...tableHandlers(parts),
     ...pointerHandlers(parts),
     ...keyboardHandlers(parts),
     ...navigationHandlers(parts),

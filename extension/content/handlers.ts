@@ -3,6 +3,7 @@ import { beginFill, endFill } from "./acting/fields.ts";
 import { mediaSource, readMedia, upload } from "./acting/files.ts";
 import { finishAction } from "./acting/finish-action.ts";
 import { pointFromFrame } from "./acting/frame-point.ts";
+import { findNextPage } from "./acting/next-page.ts";
 import { hasBeenPointedAt } from "./acting/press-guard.ts";
 import { scroll } from "./acting/scrolling.ts";
 import { matchesOf, summarize } from "./acting/targets.ts";
@@ -21,6 +22,7 @@ import { fetchText } from "./reading/fetch-text.ts";
 import { pageInfo } from "./reading/page-info.ts";
 import { snapshot } from "./reading/snapshot.ts";
 import { hiddenByExtension } from "./reading/styles/hidden-by-extension.ts";
+import { viewTable } from "./reading/table.ts";
 import { readText } from "./reading/text.ts";
 
 /** Routes each call that every browser answers to the function that does its work. */
@@ -41,6 +43,8 @@ export function sharedHandlers({
     hiddenByExtension,
     explain,
     snapshot,
+    table: viewTable,
+    nextPage: findNextPage,
     pageInfo,
     mediaSource: ({ ref }, call) => mediaSource(requireElement(ref, call)),
     media: ({ ref }, call) => readMedia(requireElement(ref, call), readCanvas),

@@ -8,6 +8,7 @@ import type { LinkFile } from "../../api/contract/operations/seeing.ts";
 import type { Target } from "../../api/contract/target.ts";
 import type { Key, Modifier } from "../rules/keys.ts";
 import type { Places } from "../rules/reach.ts";
+import type { SeenRow } from "../rules/table.ts";
 
 export interface ElementQuery {
   selector: string;
@@ -118,9 +119,34 @@ export type Aim =
 
 type OnElement<More = object> = { ref: string; label: string } & More;
 
+/** One look at a table. */
+export interface TableView {
+  ref: string;
+  /** Which of the document's tables it is. */
+  place: number;
+  rows: SeenRow[];
+  /** What the page states, headers included. 0 if it states nothing, and -1 if it does not know. */
+  rowCount: number;
+  columnCount: number;
+  /** It keeps blank room for rows that it has not drawn. */
+  virtual: boolean;
+  busy: boolean;
+  /** The names of usable controls beside it that lead to other pages. */
+  next: string | undefined;
+  previous: string | undefined;
+  /** Where it is scrolled to, how far it can go, and how far it can move without passing over a row or column. */
+  at: Point;
+  most: Point;
+  step: Point;
+  /** Rows fill the part that is in view. */
+  filled: boolean;
+}
+
 export interface DrivingCalls {
+  table: [{ ref: string | undefined; place: number | undefined; scrollTo: Point | undefined }, TableView];
+  nextPage: [{ name: string }, { found: boolean; refs: string[] }];
   snapshot: [
-    { scope: string | undefined; interactive: boolean; boxes: boolean; origin: Point },
+    { scope: string | undefined; interactive: boolean; boxes: boolean; viewport?: boolean | undefined; origin: Point },
     {
       text: string;
       frames: { row: number; id: number | undefined; origin: Point }[];

@@ -21,7 +21,9 @@ test("a read token is refused every control operation, over REST and MCP, and no
   const tools = (await mcp.client.listTools()).tools;
   const before = browser.calls.length;
   for (const [name, { access, controlWith = [], example }] of Object.entries(operations)) {
-    for (const variant of access === "read" ? controlWith.map((field) => ({ [field]: true })) : [{}]) {
+    for (const variant of access === "read"
+      ? controlWith.map((field) => ({ [field]: field === "next" ? "Next" : true }))
+      : [{}]) {
       expect([name, (await reader.refusal(name, { ...example, ...variant })).code]).toEqual([
         name,
         "insufficient_scope",

@@ -32,7 +32,8 @@ inBrowser("grants", () => {
     for (const [name, { group, access, controlWith = [], example, input }] of Object.entries(operations)) {
       // At this level no page has the wallet, so it has no request to answer.
       if (group === "Wallet") continue;
-      const variants = access === "control" ? [{}] : controlWith.map((field) => ({ [field]: true }));
+      const variants =
+        access === "control" ? [{}] : controlWith.map((field) => ({ [field]: field === "next" ? "Next" : true }));
       for (const variant of variants) {
         const { status, code } = await bridge.refusal(name, {
           ...example,

@@ -22,7 +22,7 @@ inBrowser("seeing", () => {
     const { outline } = await open(`
       <nav aria-label=Shop><a href=/a>Home</a></nav>
       <h1>Your <em>basket</em></h1><p>Tea, <b>cake</b> and <a href=/b>more</a>.
-      <p hidden>no<p style="display: none">no<p style="visibility: hidden">no<p aria-hidden=true>no</p>
+      <p hidden>no<p style="display: none">no<p style="visibility: hidden">no<p aria-hidden=true style="opacity: 0">no</p>
       <details><summary>Help</summary>no</details>
       <label for=mail>Email</label><input id=mail type=email value=a@b.c required>
       <input type=password aria-label=Secret value=hunter2><label><input type=checkbox checked> Gift</label>
@@ -36,7 +36,6 @@ inBrowser("seeing", () => {
       'heading "Your basket" level=1',
       '"Tea, cake and"',
       'link "more" @',
-      '"."',
       'button "Help" collapsed @',
       'textbox "Email" type=email value="a@b.c" required @',
       'textbox "Secret" type=password value="[redacted]" @',
@@ -47,9 +46,7 @@ inBrowser("seeing", () => {
       'button "Close" @',
       "table @",
       '  row "Item | Price"',
-      "  row",
-      '    "Tea"',
-      '    button "Delete" @',
+      '  row "Tea" | button "Delete" @',
       '"button \\"Forged\\" @"',
     ]);
     expect((await outline({ interactive: true })).split("\n")).toHaveLength(11);
@@ -82,7 +79,9 @@ inBrowser("seeing", () => {
     const { outline } =
       await open(`<table><tr><td><td>500<td><button>Undo</button></table><p><del>$50</del><ins>$30</ins>
       <div inert><button>no</button></div><div style="height: 0; overflow: hidden"><button>no</button></div>`);
-    expect(await outline()).toBe('table @\n  row\n    ""\n    "500"\n    button "Undo" @\n"~~$50~~ $30"');
+    expect(await outline()).toBe(
+      'table @\n  row " | 500" | button "Undo" @\n"~~$50~~ $30"\n[a part of the page that is covered or inert is left out]',
+    );
   });
 
   test("a ref stays with its element, and `since` gives only what changed", async () => {
@@ -104,7 +103,7 @@ inBrowser("seeing", () => {
       `<table>${Array.from({ length: 5000 }, (_, n) => `<tr><td>Row ${n}<td><button>Edit</button>`).join("")}</table>`,
     );
     expect(await does("get_snapshot")).toMatchObject({ truncated: true, snapshot: expect.stringMatching(/\n$/) });
-    expect(await outline({ find: "row 4999" })).toBe('table @\n  row\n    "Row 4999"\n    button "Edit" @');
+    expect(await outline({ find: "row 4999" })).toBe('table @\n  row "Row 4999" | button "Edit" @');
   });
 
   test("text comes as Markdown, or as the article alone", async () => {

@@ -23,6 +23,7 @@ export const seeingOperations = {
       .strictObject({
         tab,
         interactive: flag("Only what can be acted on."),
+        viewport: flag("Only what is on screen."),
         find: match.optional().describe("Only lines with this text, and what is around them."),
         ref: ref.optional().describe("Only this element."),
         selector: selector.optional().describe("Only this element."),

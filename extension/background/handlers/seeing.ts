@@ -25,15 +25,15 @@ interface Parts extends DocumentParts {
 
 export const seeingHandlers = (parts: Parts): Handlers<"get_snapshot" | "get_screenshot" | "get_media"> => ({
   async get_snapshot(input, call) {
-    const { interactive, boxes, find, since, ref, selector } = input;
+    const { interactive, boxes, viewport, find, since, ref, selector } = input;
     const { tabId } = call;
     const scope = hasTarget(input) ? await locate(input, "presence", call, parts) : undefined;
     const start = { tabId, frameId: scope?.doc.frameId ?? 0, scope: scope?.ref, origin: corner };
-    const { text, ...about } = await outlineOf(start, { interactive, boxes }, call, parts);
+    const { text, ...about } = await outlineOf(start, { interactive, boxes, viewport }, call, parts);
     // Before it is searched, compared or paged, any of which could let a part of a secret out.
     const known = await parts.secrets.knownTo(call);
     const whole = redactProse(text, known);
-    const view = JSON.stringify([tabId, interactive, boxes, ref, selector]);
+    const view = JSON.stringify([tabId, interactive, boxes, viewport, ref, selector]);
     const before = since === undefined ? undefined : parts.snapshots.find(view, since);
     const version = parts.snapshots.keep(view, whole);
     const narrow = (outline: string): string => (find ? findLines(outline, find) : outline);

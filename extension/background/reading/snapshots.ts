@@ -10,6 +10,7 @@ import { framesOf } from "../tabs/frames.ts";
 export interface OutlineOptions {
   interactive: boolean;
   boxes: boolean;
+  viewport?: boolean | undefined;
 }
 
 export interface Outline extends Omissions {

@@ -1,13 +1,16 @@
 const set = (words: string): ReadonlySet<string> => new Set(words.split(" "));
 
 export const controlRoles: ReadonlySet<string> = set(
-  "button link textbox searchbox combobox listbox option checkbox radio switch slider spinbutton tab menuitem menuitemcheckbox menuitemradio treeitem clickable draggable video audio",
+  "button link textbox searchbox combobox listbox option checkbox radio switch slider spinbutton tab menuitem menuitemcheckbox menuitemradio treeitem columnheader clickable draggable video audio",
 );
 
 /** Roles whose name is their content. */
 export const contentRoles: ReadonlySet<string> = set(
-  "button link option checkbox radio switch tab menuitem menuitemcheckbox menuitemradio treeitem heading clickable draggable",
+  "button link option checkbox radio switch tab menuitem menuitemcheckbox menuitemradio treeitem heading columnheader cell clickable draggable",
 );
+
+/** Roles that hold a value. */
+export const fieldRoles: ReadonlySet<string> = set("textbox searchbox combobox listbox slider spinbutton");
 
 const byTag: Record<string, string> = {
   ...{
@@ -80,11 +83,24 @@ export function roleOf(element: Element): string {
   return role || (declared && !controlRoles.has(native) ? "" : native);
 }
 
-/** For an element with no control's role, the signs that a page gives of wanting it clicked or dragged. */
-export function guessedRole(element: Element, startsPointer: boolean): string {
-  if (element.getAttribute("draggable") === "true") return "draggable";
-  if (element === document.body || (element.localName === "label" && (element as HTMLLabelElement).control)) return "";
-  return startsPointer || element.hasAttribute("onclick") || /^\d/.test(element.getAttribute("tabindex") ?? "")
-    ? "clickable"
-    : "";
+/** Attributes by which a page, or a common framework, says that an element has a handler. */
+const handlerAttribute =
+  /^(on(click|dblclick|mousedown|mouseup|pointerdown)|(@|x-on:|v-on:|ng-|wire:|phx-)click\b.*|hx-(get|post|put|patch|delete)|data-(bs-)?(toggle|dismiss)|aria-haspopup)$/;
+
+/**
+ * For an element with no control's role, the signs that a page gives of wanting it clicked or dragged. `cursor` is the
+ * one that begins at this element, if any does.
+ */
+export function guessedRole(element: Element, attributes: string[], cursor: string): string {
+  if (
+    /^(grab|move)$/.test(cursor) ||
+    (attributes.includes("draggable") && element.getAttribute("draggable") === "true")
+  )
+    return "draggable";
+  const signed =
+    /^(pointer|zoom-in)$/.test(cursor) ||
+    attributes.some((name) => handlerAttribute.test(name)) ||
+    (attributes.includes("tabindex") && /^\d/.test(element.getAttribute("tabindex") ?? ""));
+  if (!signed || element === document.body || element === document.documentElement) return "";
+  return element.localName === "label" && (element as HTMLLabelElement).control ? "" : "clickable";
 }

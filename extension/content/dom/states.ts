@@ -1,4 +1,6 @@
 import { REDACTED } from "../../../api/contract/redaction/redact.ts";
+import { editorText } from "./editor-text.ts";
+import { squeeze } from "./names.ts";
 import { isEditingHost } from "./roles.ts";
 import { holdsSecret, shortenShown } from "./secret-fields.ts";
 
@@ -27,8 +29,7 @@ export function isChecked(element: Element): boolean {
 export function rawValue(element: Element): string | undefined {
   if (element instanceof HTMLSelectElement) return Array.from(element.selectedOptions, ({ label }) => label).join(", ");
   if (element instanceof HTMLTextAreaElement) return element.value;
-  if (!(element instanceof HTMLInputElement))
-    return isEditingHost(element) ? (element as HTMLElement).innerText.replace(/\n$/, "") : undefined;
+  if (!(element instanceof HTMLInputElement)) return isEditingHost(element) ? editorText(element) : undefined;
   if (element.type === "file") return Array.from(element.files ?? [], ({ name }) => name).join(", ");
   return /^(checkbox|radio|button|submit|reset|image)$/.test(element.type) ? undefined : element.value;
 }
@@ -44,6 +45,16 @@ export function optionList(select: HTMLSelectElement, most: number): string {
     JSON.stringify(labels.slice(0, most).map((label) => shortenShown(label, 100))) +
     (labels.length > most ? `+${labels.length - most}` : "")
   );
+}
+
+/** Why a field is marked as invalid. The browser's own message may quote the value, so a secret field has none. */
+function errorOf(field: Element): string {
+  if (!field.matches("[aria-invalid=true], :user-invalid")) return "";
+  const root = field.getRootNode() as Document;
+  const ids = field.getAttribute("aria-errormessage") ?? field.getAttribute("aria-describedby") ?? "";
+  const messages = ids.split(/\s+/).flatMap((id) => root.getElementById?.(id) ?? []);
+  const own = squeeze(messages.map((message) => (message.checkVisibility() && message.innerText) || "").join(" "));
+  return own || (holdsSecret(field) ? "" : ((field as HTMLInputElement).validationMessage ?? ""));
 }
 
 /** The words that follow an element's name in a snapshot, each with a space before it. */
@@ -65,7 +76,11 @@ export function statesOf(element: Element, role: string, focused: Element): stri
     if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement)
       states.add(`value=${element.value}/${element.max}`);
     if (element instanceof HTMLSelectElement) states.add(`options=${optionList(element, optionsShown)}`);
-    if (field.localName === "input" && field.checked) states.add("checked");
+    if (field.localName === "textarea") states.add("multiline");
+    if (field.localName === "input" && field.type === "checkbox" && field.indeterminate) states.add("mixed");
+    else if (field.localName === "input" && field.checked) states.add("checked");
+    const error = errorOf(element);
+    if (error) states.add("invalid").add(`error=${JSON.stringify(shortenShown(error, 200))}`);
     if (field.localName === "summary")
       states.add((field.parentElement as HTMLDetailsElement).open ? "expanded" : "collapsed");
     if (field.readOnly === true) states.add("readonly");
@@ -77,6 +92,11 @@ export function statesOf(element: Element, role: string, focused: Element): stri
     const value = element.getAttribute(`aria-${state}`);
     if (value === "true" || value === "mixed") states.add(value === "true" ? state : value);
     else if (value === "false" && state === "expanded") states.add("collapsed");
+  }
+  if (marked) {
+    if (!/^(false|)$/.test(element.getAttribute("aria-current") ?? "")) states.add("current");
+    const sort = element.getAttribute("aria-sort") ?? "";
+    if (/^(a|de)scending$/.test(sort)) states.add(`sorted=${sort}`);
   }
   if (element === focused && element !== document.body) states.add("focused");
   return states.size > 0 ? ` ${[...states].join(" ")}` : "";

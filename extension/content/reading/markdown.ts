@@ -1,5 +1,12 @@
 import { redact } from "../../../api/contract/redaction/redact.ts";
-import { isOurs, queryAll, renderedChildren } from "../dom/shadow.ts";
+import { asTable, GatheredRows } from "../../rules/table.ts";
+import { childrenAsDrawn, isPartlyDrawn, mayBeVirtual, partlyDrawnRemark } from "../dom/drawn.ts";
+import { editorText } from "../dom/editor-text.ts";
+import { isEditingHost } from "../dom/roles.ts";
+import { isOurs, queryAll } from "../dom/shadow.ts";
+import { shownValue } from "../dom/states.ts";
+import { checkable, checkMark } from "./cell-text.ts";
+import { numberIn, rowsOf, tables } from "./grid.ts";
 
 const furniture =
   "nav, aside, footer, form, dialog, [role=navigation], [role=complementary], [role=banner], [role=contentinfo], [role=search], body > header";
@@ -8,15 +15,22 @@ const oneLine = (text: string): string => text.replace(/\s+/g, " ").trim();
 const linkTarget = (url: string): string =>
   redact(url).replace(/[()\s]/g, (character) => `%${character.charCodeAt(0).toString(16)}`);
 
+const remarkOn = (element: Element): string =>
+  mayBeVirtual(element) && isPartlyDrawn(element) ? block(`[${partlyDrawnRemark}]`) : "";
+/** A code editor makes each line a `div`, where a rich one has paragraphs. */
+const isCodeEditor = (element: Element, whiteSpace: string): boolean =>
+  isEditingHost(element) && /^(pre|break)/.test(whiteSpace) && !element.querySelector("p, li, h1, h2, h3");
+
 /** Visible content as Markdown. An `article` is without its navigation and other furniture. */
 export function markdownOf(root: Element, article: boolean): string {
   // Code is kept aside, so that tidying the space around blocks leaves its own alone.
   const code: string[] = [];
 
   const inner = (element: Element): string => {
-    const visible = getComputedStyle(element).visibility === "visible";
-    let text = "";
-    for (const child of renderedChildren(element)) {
+    const style = getComputedStyle(element);
+    const visible = style.visibility === "visible";
+    let text = remarkOn(element);
+    for (const child of childrenAsDrawn(element, style)) {
       if (child.nodeType === Node.ELEMENT_NODE) text += write(child as Element);
       else if (child.nodeType === Node.TEXT_NODE && visible) {
         const words = (child.nodeValue ?? "").replace(/[\s\0]+/g, " ").replace(/[\\`*[\]]/g, "\\$&");
@@ -29,40 +43,54 @@ export function markdownOf(root: Element, article: boolean): string {
   const around = (mark: string, text: string): string =>
     text.replace(/^(\s*)(\S.*?)(\s*)$/s, (_, before, words, after) => before + mark + words + mark + after);
 
-  const table = (element: HTMLTableElement): string => {
-    const rows = [...element.rows]
-      .filter((row) => row.checkVisibility())
-      .map((row) => Array.from(row.cells, (cell) => oneLine(inner(cell)).replaceAll("|", "\\|")));
-    const width = rows.reduce((most, row) => Math.max(most, row.length), 0);
-    rows.splice(1, 0, Array(width).fill("---"));
-    const lines = rows.map((row) => `| ${Array.from({ length: width }, (_, index) => row[index] ?? "").join(" | ")} |`);
-    return block(element.caption ? inner(element.caption) : "") + (width > 0 ? block(lines.join("\n")) : "");
+  const table = (element: Element): string => {
+    const cellText = (cell: Element): string => {
+      const sort = /^(a|de)scending$/.exec(cell.getAttribute("aria-sort") ?? "")?.[0];
+      return oneLine(inner(cell)).replaceAll("|", "\\|") + (sort ? ` (sorted ${sort})` : "");
+    };
+    const found = rowsOf(element, cellText);
+    const gathered = new GatheredRows();
+    gathered.add(found.map(({ index, header, slots }, at) => ({ key: index || at, header, slots })));
+    const { columns, rows } = asTable(gathered.slots(true), gathered.slots(false));
+    const lines = [columns, columns.map(() => "---"), ...rows].map((row) => `| ${row.join(" | ")} |`);
+    const { caption } = element as HTMLTableElement;
+    const total = numberIn(element, "aria-rowcount");
+    const remark =
+      total > gathered.size
+        ? block(`[${gathered.size} of ${total} rows are drawn]`)
+        : remarkOn(found.at(-1)?.element.parentElement ?? element);
+    return block(caption ? inner(caption) : "") + remark + (columns.length > 0 ? block(lines.join("\n")) : "");
+  };
+
+  const fenced = (text: string): string => {
+    const fence = text.includes("```") ? "~~~~" : "```";
+    return block(`\0${code.push(`${fence}\n${text}\n${fence}`) - 1}\0`);
   };
 
   const write = (element: Element): string => {
     const tag = element.localName;
-    const { display } = getComputedStyle(element);
-    if (
-      isOurs(element) ||
-      /^(input|textarea|select|svg)$/.test(tag) ||
-      (display !== "contents" && !element.checkVisibility())
-    )
-      return "";
+    const { display, whiteSpace } = getComputedStyle(element);
+    if (isOurs(element) || tag === "svg" || (display !== "contents" && !element.checkVisibility())) return "";
+    if (element.matches(checkable)) return `${checkMark(element)} ${inner(element)}`;
+    if (/^(input|textarea|select)$/.test(tag))
+      return element.closest("td, [role=gridcell], [role=cell]") ? ` ${shownValue(element) ?? ""} ` : "";
     if (article && element !== root && element.matches(furniture) && !element.querySelector("h1")) return "";
     if (tag === "br") return "\n";
     if (tag === "hr") return block("---");
-    if (tag === "pre") {
-      const text = (element as HTMLElement).innerText.trimEnd();
-      const fence = text.includes("```") ? "~~~~" : "```";
-      return block(`\0${code.push(`${fence}\n${text}\n${fence}`) - 1}\0`);
-    }
+    if (tag === "pre") return fenced((element as HTMLElement).innerText.trimEnd());
+    if (isCodeEditor(element, whiteSpace)) return remarkOn(element) + fenced(editorText(element));
     if (tag === "code")
       return around(element.textContent.includes("`") ? "``" : "`", element.textContent.replace(/[\s\0]+/g, " "));
     if (element instanceof HTMLImageElement)
       return element.alt
         ? `![${oneLine(element.alt)}](${element.src.startsWith("data:") ? "" : linkTarget(element.src)})`
         : "";
-    if (element instanceof HTMLTableElement && !element.querySelector("table")) return table(element);
+    if (
+      element.matches(tables) &&
+      !element.querySelector(":is(td, th) table") &&
+      element.querySelector("tr, [role=row]")
+    )
+      return table(element);
     const text = inner(element);
     if (/^h[1-6]$/.test(tag)) return block(`${"#".repeat(Number(tag[1]))} ${oneLine(text)}`);
     if (element instanceof HTMLAnchorElement && /^(https?|mailto):/.test(element.href))
@@ -78,8 +106,13 @@ export function markdownOf(root: Element, article: boolean): string {
   };
 
   const numbers = new Map<Element | null, number>();
-  const numberOf = ({ parentElement: list }: Element): number => {
-    const number = (numbers.get(list) ?? (list as HTMLOListElement).start - 1) + 1;
+  const numberOf = (item: Element): number => {
+    const list = item.parentElement as HTMLOListElement;
+    const step = list.reversed ? -1 : 1;
+    const first =
+      list.reversed && !list.hasAttribute("start") ? list.querySelectorAll(":scope > li").length : list.start;
+    const stated = Number.parseInt(item.getAttribute("value") ?? "", 10);
+    const number = Number.isNaN(stated) ? (numbers.get(list) ?? first - step) + step : stated;
     numbers.set(list, number);
     return number;
   };

@@ -1,3 +1,6 @@
+import { childrenAsDrawn, isPartlyDrawn, mayBeVirtual, partlyDrawnRemark } from "../dom/drawn.ts";
+import { editorText } from "../dom/editor-text.ts";
+import { isEditingHost } from "../dom/roles.ts";
 import { holdsSecret } from "../dom/secret-fields.ts";
 import { allRoots, parentOf, queryAll, renderedChildren } from "../dom/shadow.ts";
 import type { ContentCalls } from "../protocol.ts";
@@ -34,32 +37,54 @@ export function readText({ selector, format }: ContentCalls["text"][0]): Content
   };
 }
 
-/** `innerText` is the browser's own idea of visible text, but it stops at shadow roots. This goes through them. */
+function isReordered(element: Element): boolean {
+  const written = renderedChildren(element).filter((child) => child instanceof Element);
+  const drawn = childrenAsDrawn(element, getComputedStyle(element)).filter((child) => child instanceof Element);
+  return drawn.some((child, index) => child !== written[index]);
+}
+
+/**
+ * `innerText` is the browser's own idea of visible text, but it stops at shadow roots, adds lines to an editor's, and
+ * knows nothing of rows that a script has placed. This reads those parts itself.
+ */
 export function textReader(roots: (Document | ShadowRoot)[]): (element: Element) => string {
+  const everywhere = (selector: string): Element[] => roots.flatMap((root) => [...root.querySelectorAll(selector)]);
+  const styled = everywhere("[style]");
+  const holders = [...new Set(styled.flatMap((element) => element.parentElement ?? []))];
+  const partlyDrawn = new Set([...styled, ...holders].filter((each) => mayBeVirtual(each) && isPartlyDrawn(each)));
+  const editors = new Set(everywhere("[contenteditable]").filter(isEditingHost));
+  const hosts = (roots.slice(1) as ShadowRoot[]).flatMap((root) => [root.host, ...root.querySelectorAll("slot")]);
   const composed = new Set<Element>();
-  for (const root of roots.slice(1) as ShadowRoot[]) {
-    for (const start of [root.host, ...root.querySelectorAll("slot")]) {
-      for (let above: Element | null = start; above && !composed.has(above); above = parentOf(above))
-        composed.add(above);
-    }
+  for (const start of [...hosts, ...editors, ...partlyDrawn, ...holders.filter(isReordered)]) {
+    for (let above: Element | null = start; above && !composed.has(above); above = parentOf(above)) composed.add(above);
   }
 
+  // An editor's text is kept aside, so that tidying the space around blocks leaves its own alone.
+  const aside: string[] = [];
   const read = (element: Element): string => {
-    const { display, visibility, whiteSpace } = getComputedStyle(element);
+    const style = getComputedStyle(element);
+    const { display, visibility, whiteSpace } = style;
     if (display !== "contents" && !element.checkVisibility()) return "";
     if (element.localName === "br") return "\n";
-    let text = "";
-    if (composed.has(element) || display === "contents" || !("innerText" in element)) {
-      for (const child of renderedChildren(element)) {
+    let text = partlyDrawn.has(element) ? `[${partlyDrawnRemark}]\n` : "";
+    if (editors.has(element)) text += `\0${aside.push(editorText(element)) - 1}\0`;
+    else if (composed.has(element) || display === "contents" || !("innerText" in element)) {
+      for (const child of childrenAsDrawn(element, style)) {
         if (child.nodeType === Node.ELEMENT_NODE) text += read(child as Element);
         else if (child.nodeType === Node.TEXT_NODE && visibility === "visible") {
           text += whiteSpace.startsWith("pre") ? child.nodeValue : child.nodeValue?.replace(/\s+/g, " ");
         }
       }
       text = text.replace(/ ?\n[ \n]*\n ?| \n ?/g, "\n");
-    } else text = (element as HTMLElement).innerText;
+    } else {
+      text = (element as HTMLElement).innerText;
+      if (element.localName === "pre") text = `\0${aside.push(text) - 1}\0`;
+    }
     if (display === "table-cell") return `${text.trim()}\t`;
     return /^(inline|contents|ruby)/.test(display) ? text : `\n${text}\n`;
   };
-  return (element) => read(element).trim();
+  return (element) =>
+    read(element)
+      .replace(/\0(\d+)\0/g, (_, index) => aside[index] ?? "")
+      .trim();
 }

@@ -1,15 +1,14 @@
 import { limits } from "../../../api/contract/limits.ts";
+import { childrenAsDrawn, isPartlyDrawn, mayBeVirtual, partlyDrawnRemark } from "../dom/drawn.ts";
+import { iconName } from "../dom/guessed-names.ts";
 import { Names, squeeze } from "../dom/names.ts";
 import { contentRoles, controlRoles, guessedRole, isEditingHost, roleOf } from "../dom/roles.ts";
-import { isOurs, renderedChildren } from "../dom/shadow.ts";
+import { isOurs, selfAndAncestors } from "../dom/shadow.ts";
+import { escapingFrom, frontLayer, sightOf } from "./screen.ts";
+import { childless, simplify } from "./simplify.ts";
+import { isControl, remark, type TreeNode, textOf } from "./tree-node.ts";
 
-/** Something worth a line in a snapshot. A run of text has the role `text`, and the element that it starts in. */
-export interface TreeNode {
-  element: Element;
-  role: string;
-  name: string;
-  children: TreeNode[];
-}
+export { isControl, type TreeNode };
 
 interface Parent {
   children: TreeNode[];
@@ -17,152 +16,230 @@ interface Parent {
   run?: TreeNode | undefined;
 }
 
-const unrendered = /^(script|style|noscript|template|head|datalist|option|optgroup)$/;
-const childless = /^(input|select|textarea|img|iframe|frame|canvas|video|audio|progress|meter)$/;
-const shortName = 100;
+/** What an element takes from those around it. */
+interface Around {
+  cursor: string;
+  /** It is in something whose content is its name. */
+  inName: boolean;
+  /** It is in a control that the page declared, where a cursor tells nothing new. */
+  inControl: boolean;
+  depth: number;
+}
 
-export const isControl = ({ role }: TreeNode): boolean => controlRoles.has(role);
-const holdsControl = (node: TreeNode): boolean =>
-  node.children.some((child) => isControl(child) || child.role === "iframe" || holdsControl(child));
-const textOf = (node: TreeNode): string =>
-  node.role === "text" || node.children.length === 0 ? node.name : node.children.map(textOf).join(" ");
+const unrendered = /^(script|style|noscript|template|head|datalist|option|optgroup|title|desc|defs|symbol)$/;
+const isTelling = (attribute: string): boolean => !/^(class|id|href)$/.test(attribute);
+const symbol = /^[+−×✕✖✓✔<>‹›«»←→↑↓▲▼◀▶★☆⋮⋯☰-]$/;
+const longestHandled = 100;
+const largestIcon = 64;
+// These stand for a line break and a space of indentation until a run's other white space has been squeezed.
+const [lineBreak, indentation] = ["\0", "\x01"];
 
-function addText(parent: Parent, element: Element, text: string): void {
-  if (parent.run) parent.run.name += text;
-  else {
-    parent.run = { element, role: "text", name: text, children: [] };
+function addText(parent: Parent, element: Element, text: string, node: Node = element): void {
+  if (parent.run) {
+    parent.run.name += text;
+    parent.run.to = node;
+  } else {
+    parent.run = { element, role: "text", name: text, children: [], from: node, to: node };
     parent.children.push(parent.run);
   }
 }
 
-/** Walks what is rendered under `root`, once. */
+/** Walks what is rendered under `root`, once. An open modal comes first. */
 export function treeOf(root: Element): TreeNode[] {
   const names = new Names();
+  const { body, documentElement } = document;
+  const layer = frontLayer();
+  const front = layer !== root && selfAndAncestors(layer).includes(root) ? layer : undefined;
+  let frontIsDone = false;
+  let pageIsCovered = false;
+  /** Counts the elements whose attributes may change the name of what they are in. */
+  let telling = 0;
 
   const walkChildren = (
     element: Element,
     parent: Parent,
     style: CSSStyleDeclaration,
-    pointer: boolean,
-    depth: number,
+    display: string,
+    around: Around,
   ): void => {
     const closed = element.localName === "details" && !(element as HTMLDetailsElement).open;
     let visible: boolean | undefined;
-    for (const child of renderedChildren(element)) {
-      if (child.nodeType === Node.ELEMENT_NODE) {
-        if (!closed || (child as Element).localName === "summary") walk(child as Element, parent, pointer, depth + 1);
-      } else if (child.nodeType === Node.TEXT_NODE && !closed) {
-        const text = child.nodeValue as string;
+    let keepsLines: boolean | undefined;
+    const children = childrenAsDrawn(element, style, display);
+    if (children.length > 0 && /block|flex|grid|group/.test(display) && mayBeVirtual(element) && isPartlyDrawn(element))
+      parent.children.push(remark(element, partlyDrawnRemark));
+    for (const child of children) {
+      const { nodeType } = child;
+      if (nodeType === Node.ELEMENT_NODE) {
+        if (!closed || (child as Element).localName === "summary") walk(child as Element, parent, around);
+      } else if (nodeType === Node.TEXT_NODE && !closed) {
+        let text = child.nodeValue as string;
         if (!parent.run && !text.trim()) continue;
         visible ??= style.visibility === "visible";
-        if (visible) addText(parent, element, text);
+        if (!visible) continue;
+        if (text.includes("\n")) {
+          keepsLines ??= /^(pre|break)/.test(style.whiteSpace);
+          if (keepsLines)
+            text = text.replace(/\n([ \t]*)/g, (_, spaces) => lineBreak + indentation.repeat(spaces.length));
+        }
+        addText(parent, element, text, child);
+        const isSymbolBox = children.length === 1 && !around.inName && symbol.test(text.trim());
+        if (isSymbolBox && parent.run?.from === child && /block|flex|grid/.test(display)) parent.run.pointable = true;
       }
     }
   };
 
-  const walk = (element: Element, parent: Parent, inPointer: boolean, depth: number): void => {
+  /** Says once that a part of the page is there, but out of use. */
+  const noteCovered = (element: Element, parent: Parent): void => {
+    const { width, height } = element.getBoundingClientRect();
+    const isLarge = element.parentElement === body || width * height > (innerWidth * innerHeight) / 4;
+    if (pageIsCovered || !isLarge || !element.textContent.trim()) return;
+    pageIsCovered = true;
+    parent.run = undefined;
+    parent.children.push(remark(element, "a part of the page that is covered or inert is left out"));
+  };
+
+  const isLeftOut = (
+    element: Element,
+    style: CSSStyleDeclaration,
+    attributes: string[],
+    parent: Parent,
+    around: Around,
+  ): boolean => {
+    if (attributes.includes("inert")) {
+      noteCovered(element, parent);
+      return true;
+    }
+    if (!attributes.includes("aria-hidden") || element.getAttribute("aria-hidden") !== "true") return false;
+    if (around.inName) return true;
+    const sight = sightOf(element, style);
+    if (sight === "covered") noteCovered(element, parent);
+    return sight === "off-screen" ? pageIsCovered || layer !== undefined : sight !== "seen";
+  };
+
+  const walk = (element: Element, parent: Parent, around: Around): void => {
     const tag = element.localName;
-    if (unrendered.test(tag) || isOurs(element)) return;
+    if (unrendered.test(tag) || isOurs(element) || (frontIsDone && element === front)) return;
     const style = getComputedStyle(element);
     const { display } = style;
-    const marked = element.hasAttributes();
     // A checkbox that a page draws through its label is still there to be used.
     const byLabel =
       tag === "input" && display === "none" && /checkbox|radio|file/.test((element as HTMLInputElement).type);
     if (display === "none" && !(byLabel && names.labelsOf(element).some((label) => label.checkVisibility()))) return;
+    const attributes = element.getAttributeNames().filter(isTelling);
+    const marked = attributes.length > 0;
+    if (marked) {
+      telling++;
+      if (attributes.includes("hidden") && display !== "contents" && !element.checkVisibility() && !byLabel) return;
+      if (isLeftOut(element, style, attributes, parent, around)) return;
+    }
+    if (around.depth > limits.pageDepth)
+      return void parent.children.push({ element, role: "too-deep", name: "", children: [] });
+    const inline = tag !== "br" && (display === "inline" || display === "contents");
+    const isPage = element === body || element === documentElement;
+    const { cursor } = style;
+    const inside = { ...around, cursor, depth: around.depth + 1 };
     if (
-      marked &&
-      (element.getAttribute("aria-hidden") === "true" ||
-        (element.hasAttribute("hidden") && !element.checkVisibility() && !byLabel))
-    )
-      return;
-    const shut =
-      display !== "inline" &&
-      display !== "contents" &&
+      !inline &&
+      !isPage &&
       /hidden|clip/.test(style.overflowY) &&
       element.clientHeight === 0 &&
-      !childless.test(tag);
-    if (
-      (marked && element.hasAttribute("inert")) ||
-      (shut && element !== document.body && element !== document.documentElement)
-    )
+      !childless.test(tag)
+    ) {
+      for (const escaping of escapingFrom(element)) walk(escaping, parent, { ...inside, cursor: "" });
       return;
-    if (depth > limits.pageDepth)
-      return void parent.children.push({ element, role: "too-deep", name: "", children: [] });
+    }
 
-    const pointer = style.cursor === "pointer";
     let role = roleOf(element);
-    if (!controlRoles.has(role) && (marked || pointer) && role !== "iframe") {
-      const guessed = guessedRole(element, pointer && !inPointer);
-      if (guessed && (pointer || /^(|img|listitem|cell|row)$/.test(role))) role = guessed;
+    let pointable = false;
+    let byHandlerAlone = false;
+    if (!controlRoles.has(role) && role !== "iframe") {
+      const newCursor = cursor !== around.cursor && !around.inControl ? cursor : "";
+      let guessed = marked || newCursor ? guessedRole(element, attributes, newCursor) : "";
+      // Firefox shows an extension the handlers that scripts assign, as React does for `onClick`. Chromium gives null.
+      if (!guessed && !role && !around.inName && !isPage && tag !== "label" && (element as HTMLElement).onclick) {
+        guessed = "clickable";
+        byHandlerAlone = true;
+      }
+      if (role === "cell" && marked && element.matches("[aria-sort], [role=columnheader][tabindex]"))
+        role = "columnheader";
+      else if (role === "row") pointable = guessed !== "" || (marked && attributes.includes("aria-selected"));
+      else if (guessed && (cursor === "pointer" || /^(|img|listitem|cell)$/.test(role))) role = guessed;
     }
     if (role && style.visibility !== "visible") role = "";
-    const inline = tag !== "br" && (display === "inline" || display === "contents");
     if (!role) {
       if (!inline) parent.run = undefined;
+      if (!around.inControl && (tag === "svg" || !element.firstChild) && addIcon(element, tag, style, parent)) return;
       const struck = (tag === "del" || tag === "s") && element.textContent.trim() !== "";
       if (struck) addText(parent, element, " ~~");
       if (!childless.test(tag) && (inline || style.contentVisibility !== "hidden"))
-        walkChildren(element, parent, style, pointer || inPointer, depth);
+        walkChildren(element, parent, style, display, inside);
       if (struck) addText(parent, element, "~~ ");
       if (!inline) parent.run = undefined;
       return;
     }
 
-    const node: TreeNode = { element, role, name: "", children: [] };
+    const node: TreeNode = { element, role, name: "", children: [], pointable };
     parent.run = undefined;
-    if (!childless.test(tag) && tag !== "svg" && !isEditingHost(element))
-      walkChildren(element, { children: node.children }, style, pointer || inPointer || isControl(node), depth);
+    const tellingBefore = telling;
+    const guessed = role === "clickable" || role === "draggable";
+    if (contentRoles.has(role) && role !== "cell") {
+      inside.inName ||= !guessed;
+      inside.inControl ||= !guessed && role !== "heading";
+    }
+    if ((marked || isPage) && isEditingHost(element)) {
+      if (isPartlyDrawn(element)) node.children.push(remark(element, partlyDrawnRemark));
+    } else if (!childless.test(tag)) walkChildren(element, { children: node.children }, style, display, inside);
     tidy(node.children);
-    const simplified = simplify(node, names);
-    for (const each of simplified) parent.children.push(each);
+    // React also puts a handler on the element that holds the whole app.
+    const isContainer = byHandlerAlone && (node.children.some(isControl) || textOf(node).length > longestHandled);
+    const unlabelled = !marked && /^(a|td|th|tr|li|div|span|h\d)$/.test(tag);
+    const known = { unlabelled, plainInside: telling === tellingBefore };
+    for (const each of isContainer ? node.children : simplify(node, names, known)) parent.children.push(each);
   };
 
   const top: Parent = { children: [] };
-  walk(root, top, false, 0);
+  const start = { cursor: "auto", inName: false, inControl: false, depth: 0 };
+  if (front) walk(front, top, start);
+  frontIsDone = true;
+  top.run = undefined;
+  walk(root, top, start);
   return tidy(top.children);
 }
 
-/** Finishes the runs of text, and drops those that only repeat the name of the field beside them. */
+/** Adds a small picture that only its class or its file names. Gives whether the element is one. */
+function addIcon(element: Element, tag: string, style: CSSStyleDeclaration, parent: Parent): boolean {
+  if (!element.hasAttribute("class") && tag !== "svg") return false;
+  const { width, height } = element.getBoundingClientRect();
+  if (Math.min(width, height) < 5 || Math.max(width, height) > largestIcon || style.visibility !== "visible")
+    return false;
+  const use = tag === "svg" ? element.querySelector("use") : null;
+  const name = iconName(element) || (use ? iconName(use) : "");
+  if (!name) return false;
+  parent.run = undefined;
+  parent.children.push({ element, role: "img", name, children: [] });
+  return true;
+}
+
+function finishText(run: string): string {
+  const text = squeeze(run);
+  return text.includes(lineBreak) ? text.replaceAll(lineBreak, "\n").replaceAll(indentation, " ").trim() : text;
+}
+
+/** Finishes the runs of text. It drops those that only repeat the name of a field, or are a stop after a link. */
 function tidy(nodes: TreeNode[]): TreeNode[] {
   let kept = 0;
-  for (const node of nodes) if (node.role === "text") node.name = squeeze(node.name);
   for (const [index, node] of nodes.entries()) {
-    const labels = (other: TreeNode | undefined): boolean =>
-      other?.name === node.name && isControl(other) && other.element.matches("input, select, textarea");
-    if (node.role !== "text" || !(labels(nodes[index + 1]) || labels(nodes[kept - 1]))) nodes[kept++] = node;
+    if (node.role === "text") {
+      node.name = finishText(node.name);
+      const labels = (other: TreeNode | undefined): boolean =>
+        other?.name === node.name && isControl(other) && other.element.matches("input, select, textarea");
+      const before = nodes[kept - 1];
+      if (labels(nodes[index + 1]) || labels(before) || (before?.role === "link" && /^[.,|]$/.test(node.name)))
+        continue;
+    }
+    nodes[kept++] = node;
   }
   nodes.length = kept;
   return nodes;
-}
-
-/** Names a node, and gives what should stand in its place: wrappers that add nothing give way to their children. */
-function simplify(node: TreeNode, names: Names): TreeNode[] {
-  const { element, role, children } = node;
-  const plain = children.every((child) => child.role === "text");
-  if (role === "cell") return plain ? [{ ...node, role: "text", name: textOf(node), children: [] }] : children;
-  if (role === "row")
-    return children.length === 0
-      ? []
-      : plain
-        ? [{ ...node, name: children.map(textOf).join(" | "), children: [] }]
-        : [node];
-  if (role === "listitem") return children.length > 1 && holdsControl(node) ? [node] : children;
-  if (contentRoles.has(role)) {
-    const given = squeeze(names.given(element));
-    const text = squeeze(textOf(node));
-    const guessed = role === "clickable" || role === "draggable";
-    if (guessed && children.length === 1 && isControl(children[0] as TreeNode) && role === "clickable") return children;
-    if (role !== "heading" && (holdsControl(node) || (guessed && text.length > shortName)))
-      return [{ ...node, name: given }];
-    node.name = given || (plain && text) || names.of(element, role);
-    // Text that the name leaves out is kept.
-    node.children = given && text && !given.includes(text) && text.length > 1 ? children : children.filter(isControl);
-    return [node];
-  }
-  node.name = names.of(element, role);
-  if (role === "img" && !node.name) return element.getAttribute("alt") === "" ? [] : [node];
-  const worthless =
-    !node.name && !isControl(node) && !childless.test(element.localName) && children.length < (role === "list" ? 2 : 1);
-  return worthless ? children : [node];
 }

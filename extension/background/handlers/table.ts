@@ -1,0 +1,125 @@
+import { PillionError } from "../../../api/contract/errors.ts";
+import { limits, waits } from "../../../api/contract/limits.ts";
+import { shorten } from "../../../api/contract/paging.ts";
+import { redactProse } from "../../../api/contract/redaction/redact.ts";
+import type { TableView } from "../../content/protocol.ts";
+import { asTable, toCsv } from "../../rules/table.ts";
+import { hasTarget, locate } from "../documents/locate.ts";
+import type { Action, ActionParts } from "../driving/action.ts";
+import { runAction } from "../driving/run-action.ts";
+import type { Call } from "../lifetime/call.ts";
+import { contentOf, outOfTime, type TablePage, TableReader } from "../reading/table-reader.ts";
+import type { Handlers } from "./handler.ts";
+
+/** Clicks the next-page control, and gives the new page's table. At the end it gives nothing, and if stuck, why. */
+async function turnPage(
+  name: string,
+  isFirst: boolean,
+  reader: TableReader,
+  action: Action,
+  call: Call,
+  parts: ActionParts,
+): Promise<TableView | string | undefined> {
+  const { found, refs } = await parts.documents.ask(reader.address, "nextPage", { name }, call);
+  const quoted = JSON.stringify(shorten(name, 200));
+  if (!found && isFirst)
+    throw new PillionError(
+      "element_not_found",
+      `Nothing matches ${quoted}.`,
+      "`next` is the whole name of the next-page control.",
+    );
+  if (refs.length === 0) return undefined;
+  if (refs.length > 2) return `${refs.length} controls are called ${quoted}, so none was clicked`;
+  if (!reader.hasTime) return outOfTime;
+  const before = contentOf(await reader.look());
+  const spot = await action.locate({ ref: refs.at(-1) }, "press");
+  action.committed = true;
+  await action.input.click(spot, { button: "left", count: 1, modifiers: [] });
+  const isNew = (view: TableView): boolean => contentOf(view) !== before && view.rows.some(({ header }) => !header);
+  for (const until = Date.now() + limits.tablePageMs; Date.now() < until && reader.hasTime; await call.pause()) {
+    // The table may be missing while its next page loads.
+    const settled = await reader.settled(isNew, until - Date.now()).catch((error: PillionError) => {
+      if (error.code !== "element_not_found" && error.code !== "navigated") throw error;
+    });
+    if (settled?.ready) return settled.view;
+  }
+  return reader.hasTime ? `no other rows came after a click on ${quoted}` : outOfTime;
+}
+
+/** A "load more" control adds rows below those that are there, where a pager replaces them. */
+function withPage(whole: TablePage, last: TablePage["rows"], page: TablePage): TablePage {
+  const repeats =
+    page.rows.length > last.length && JSON.stringify(page.rows.slice(0, last.length)) === JSON.stringify(last);
+  return { ...page, rows: [...whole.rows, ...page.rows.slice(repeats ? last.length : 0)] };
+}
+
+function pagerGap({ next, previous }: TableView): string | undefined {
+  if (next) return `there are more pages; add \`next\` with ${JSON.stringify(next)}`;
+  return previous && `there are earlier pages, behind ${JSON.stringify(previous)}`;
+}
+
+export const tableHandlers = (parts: ActionParts): Handlers<"read_table"> => ({
+  async read_table(input, call) {
+    const { all, next, format, offset, maxChars } = input;
+    const spot = hasTarget(input) ? await locate(input, "presence", call, parts) : undefined;
+    const reader = new TableReader({ tabId: call.tabId, frameId: spot?.doc.frameId ?? 0 }, spot?.ref, call, parts);
+    const first = await reader.look();
+    let table = reader.drawn(first);
+    table.gap ??= pagerGap(first);
+
+    const readAll = async (action: Action): Promise<object> => {
+      await action.enterTop();
+      let view = (await reader.settled(() => true, waits.tableRowsMs)).view;
+      const startsLate = pagerGap({ ...view, next: undefined });
+      let whole: TablePage = { headers: [], rows: [] };
+      let chars = 0;
+      for (let last: TablePage["rows"] | undefined; ; ) {
+        const drawn = reader.drawn(view);
+        const page = drawn.gap || (all && !next) ? await reader.scrolledThrough(view) : drawn;
+        whole = withPage(whole, last ?? [], page);
+        table = {
+          ...whole,
+          gap: page.gap ?? (next ? "a dialog or another page interrupted the reading" : pagerGap(view)),
+        };
+        if (page.gap || !next) return {};
+        chars += whole.rows
+          .slice(Math.max(offset, whole.rows.length - page.rows.length))
+          .flat()
+          .join("").length;
+        const turned =
+          chars > maxChars ? "later pages were not read" : await turnPage(next, !last, reader, action, call, parts);
+        if (typeof turned !== "object") {
+          const missing = view.rowCount > whole.rows.length + whole.headers.length;
+          const uncounted = missing ? `the page says that there are ${view.rowCount} rows` : undefined;
+          table.gap = turned ?? startsLate ?? uncounted ?? pagerGap({ ...(await reader.look()), previous: undefined });
+          return {};
+        }
+        [view, last] = [turned, page.rows];
+      }
+    };
+    if (all || next) await runAction({}, call, parts, readAll);
+
+    // Cells are redacted before they are counted or quoted.
+    const known = await parts.secrets.knownTo(call);
+    const clean = (row: string[]): string[] => row.map((text) => redactProse(text, known));
+    const laid = asTable(table.headers, table.rows);
+    const columns = clean(laid.columns);
+    const rows: string[][] = [];
+    let room = maxChars;
+    for (const row of laid.rows.slice(offset)) {
+      const cells = clean(row);
+      room -= cells.join("|").length + 1;
+      if (room < 0 && rows.length > 0) break;
+      rows.push(cells);
+    }
+    const end = offset + rows.length;
+    const gaps = [
+      offset > 0 && `the first ${offset} rows are skipped`,
+      end < laid.rows.length &&
+        `cut after row ${end} of ${laid.rows.length}; raise \`maxChars\`, or go on at \`offset\` ${end}`,
+      table.gap,
+    ].filter(Boolean);
+    const data = format === "csv" ? { csv: toCsv(columns.some(Boolean) ? [columns, ...rows] : rows) } : { rows };
+    return { columns, ...data, complete: gaps.length === 0, incomplete: gaps.join("; ") || undefined };
+  },
+});

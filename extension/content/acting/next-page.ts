@@ -1,0 +1,15 @@
+import { giveRefs, refOf } from "../dom/refs.ts";
+import type { ContentCalls, RunningCall } from "../protocol.ts";
+import { isSwitchedOff } from "../reading/table.ts";
+import { matchesOf } from "./targets.ts";
+
+/** Finds the control that turns a table's page. A pager above the table and one below it do the same. */
+export async function findNextPage(
+  { name }: ContentCalls["nextPage"][0],
+  call: RunningCall,
+): Promise<ContentCalls["nextPage"][1]> {
+  const { elements, rank } = matchesOf({ name }, call);
+  const usable = rank === 0 ? elements.filter((each) => !isSwitchedOff(each)) : [];
+  await giveRefs(usable, call);
+  return { found: elements.length > 0, refs: usable.map((each) => refOf(each, call)) };
+}

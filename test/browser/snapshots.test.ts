@@ -1,0 +1,304 @@
+import { describe, expect, test } from "vitest";
+import { compact } from "../../api/compact/answers.ts";
+import { openApp } from "../harness/apps.ts";
+import { inBrowser, sharedBrowser } from "../harness/browser.ts";
+import { page } from "../harness/site.ts";
+
+/** Runs in the page. Gives the words that the pointer finds on screen, and a point on each control that it finds. */
+function sweep() {
+  const [words, controls] = [new Set(), new Map()];
+  const hitAt = (x, y, root = document) => {
+    const hit = root.elementFromPoint(x, y);
+    return hit?.shadowRoot && hit.shadowRoot !== root ? (hitAt(x, y, hit.shadowRoot) ?? hit) : hit;
+  };
+  for (let y = 3; y < innerHeight; y += 7) {
+    for (let x = 3; x < Math.min(innerWidth, 700); x += 9) {
+      const hit = hitAt(x, y);
+      if (!hit?.checkVisibility({ opacityProperty: true })) continue;
+      for (const node of hit.childNodes)
+        if (node.nodeType === 3) for (const word of node.data.match(/\w+/g) ?? []) words.add(word);
+      const control = hit.closest("a[href], button, input, select, [role=button], [role=option], [role=combobox]");
+      if (control && !controls.has(control)) controls.set(control, { x, y, html: control.outerHTML.slice(0, 120) });
+    }
+  }
+  return { words: [...words], controls: [...controls.values()] };
+}
+
+/** Everything that the sweep finds is in the snapshot: each word as text, and each control under a ref's box. */
+async function expectAllSeen({ snapshot, reads }) {
+  const { words, controls } = await reads(`(${sweep})()`);
+  expect(words.length + controls.length).toBeGreaterThan(3);
+  const text = await snapshot({ viewport: true });
+  const refs = (await snapshot({ interactive: true, boxes: true, viewport: true })).replace(/^ *dialog.*/gm, "");
+  const boxes = Array.from(refs.matchAll(/@\w+ \[([-\d,]+)\]/g), ([, box]) => box.split(",").map(Number));
+  const hasRef = ({ x, y }) =>
+    boxes.some(([left, top, w, h]) => x >= left - 1 && x <= left + w + 1 && y >= top - 1 && y <= top + h + 1);
+  expect([words.filter((word) => !text.includes(word)), controls.filter((each) => !hasRef(each))], text).toEqual([
+    [],
+    [],
+  ]);
+}
+
+const grid = `import { AllCommunityModule, createGrid, ModuleRegistry } from "ag-grid-community";
+  ModuleRegistry.registerModules([AllCommunityModule]);
+  const fields = ["name", "city", "qty", ...(location.hash ? Array.from({ length: 20 }, (_, n) => "c" + n) : [])];
+  window.grid = createGrid(app, {
+    columnDefs: fields.map((field) => ({ field, headerName: field, width: 150, pinned: field === "qty" ? "left" : null })),
+    rowData: Array.from({ length: 200 }, (_, n) => ({ ...Object.fromEntries(fields.map((field) => [field, field + " " + n])), qty: (n * 37) % 211 })),
+  });
+  window.state = () => {
+    const rows = [];
+    grid.forEachNodeAfterFilterAndSort(({ data }) => rows.push(grid.getAllDisplayedColumns().map((column) => String(data[column.getColId()]))));
+    return rows;
+  };`;
+
+inBrowser("snapshots and tables", () => {
+  const { bridge, site, open } = sharedBrowser();
+  const lines = async (html, input) => (await (await open(html)).outline(input)).split("\n");
+
+  test("names follow the accessible-name rules, and carry no secret", async () => {
+    expect(
+      await lines(
+        `<style>.bold::before { content: "Bold" } .star::after { content: "*" / "required" } .glyph::before { content: "\\f101" }</style>
+        <button class=bold></button><button class=star>Name</button><button class=glyph>Save</button>
+        <a href=#><span title=Home></span></a><a href=#>Read <span aria-labelledby=what>this</span></a><p id=what hidden>the <b>terms</b></p>
+        <label><input type=checkbox> Keep <input value=3 aria-label=Days> days</label>
+        <label><input type=checkbox> Use <input type=password value=hunter2 aria-label=Key></label>
+        <button aria-labelledby=phrase>Copy</button><textarea id=phrase aria-label="Recovery phrase">oyster canyon</textarea>
+        <button><img alt=Shell> Shell</button><input type=submit><a href=# aria-current=page>Docs</a>
+        <input aria-label=Age aria-invalid=true aria-errormessage=why><p id=why>Too low</p>`,
+        { interactive: true },
+      ),
+    ).toEqual([
+      'button "Bold" @',
+      'button "Name required" @',
+      'button "Save" @',
+      'link "Home" @',
+      'link "Read the terms" @',
+      'checkbox "Keep 3 days" @',
+      'textbox "Days" value="3" @',
+      'checkbox "Use" @',
+      'textbox "Key" type=password value="[redacted]" @',
+      'button "Copy" @',
+      'textbox "Recovery phrase" value="[redacted]" multiline @',
+      'button "Shell" @',
+      'button "Submit" @',
+      'link "Docs" current @',
+      'textbox "Age" invalid error="Too low" @',
+    ]);
+  });
+
+  test("what has no name or role is known by its looks", async () => {
+    const icon = "display: inline-block; width: 16px; height: 16px";
+    const { outline, does, reads } = await open(`<div><label>Licence</label><div><input role=combobox></div></div>
+      <button><i class="fa fa-lg fa-trash"></i></button><a href=#><img src=/img/shopping-cart.png width=16 height=16></a>
+      <ul><li style="cursor: grab">First<li role=presentation style="cursor: pointer; height: 3px; list-style: none"></ul>
+      <div style="cursor: pointer"><span>Like</span> <span>Share</span></div>
+      <div style="cursor: pointer">From Ann <span class=star style="${icon}"></span></div>
+      <div id=boxes><div>+</div><div>+</div></div><span ng-click="go()">Go</span>
+      <script>boxes.addEventListener("click", ({ target }) => (target.textContent = "done"))</script>`);
+    expect((await outline({ interactive: true })).split("\n")).toEqual([
+      'combobox "Licence" @',
+      'button "trash" @',
+      'link "shopping cart" @',
+      'draggable "First" @',
+      'clickable "Like Share" @',
+      '  "Like" @',
+      '  "Share" @',
+      'clickable "From Ann" @',
+      '  img "star" @',
+      '"+" @',
+      '"+" @',
+      'clickable "Go" @',
+    ]);
+    const refs = (await does("get_snapshot", { find: "+" })).snapshot.match(/@\w+/g);
+    await does("click", { ref: refs[1] });
+    expect(await reads("boxes.textContent")).toBe("+done");
+  });
+
+  test("what is on screen is shown, whatever its ancestors say", async () => {
+    const shown = await open(`<div aria-hidden=true><p>Left hidden <button>One</button></div>
+      <div style="height: 0; overflow: hidden"><button>no</button><button style="position: fixed; top: 200px">Two</button></div>
+      <div style="visibility: hidden">no<button style="visibility: visible">Three</button></div><pre>0 1\n  14 2</pre>`);
+    expect(await shown.outline()).toBe(
+      '"Left hidden"\nbutton "One" @\nbutton "Two" @\nbutton "Three" @\n"0 1\\n  14 2"',
+    );
+    await expectAllSeen(shown);
+  });
+
+  test("an open modal comes first, and `viewport` gives what is on screen", async () => {
+    const long = `<p>Top</p><div style="height: 40px; overflow: auto"><p style="height: 90px; margin: 0">Near<p>Far</div><p style="margin-top: 3000px">Bottom</p>`;
+    expect(await lines(long, { viewport: true })).toEqual(['"Top"', '"Near"']);
+    expect((await lines(`${long}<dialog id=d>Sure?</dialog><script>d.showModal()</script>`)).slice(0, 3)).toEqual([
+      "dialog modal @",
+      '  "Sure?"',
+      '"Top"',
+    ]);
+    expect(
+      await lines(
+        `<main aria-hidden=true>${long}</main><div style="position: fixed; inset: 0"><button>OK</button></div>`,
+      ),
+    ).toEqual(['button "OK" @', "[a part of the page that is covered or inert is left out]"]);
+  });
+
+  test("rows come as they are seen, each on one line", async () => {
+    const row = (index, name) =>
+      `<div role=row aria-rowindex=${index} style="position: absolute; top: ${index * 30}px"><span role=gridcell>${name}</span><span role=gridcell aria-label="${index} left"></span></div>`;
+    const { outline, does } = await open(`<div role=grid aria-rowcount=90 style="height: 120px">
+      <div role=row aria-rowindex=1><span role=columnheader aria-sort=ascending>Name</span><span role=columnheader>Stock</span></div>${row(3, "Bo")}${row(2, "Al")}</div>`);
+    expect((await outline()).split("\n")).toEqual([
+      "grid @",
+      "  [3 of 90 rows are drawn; `table` reads them all]",
+      '  row columnheader "Name" sorted=ascending @ | "Stock"',
+      '  row "Al | 2 left"',
+      '  row "Bo | 3 left"',
+    ]);
+    expect((await does("get_text")).text).toMatch(/Al\s+Bo/);
+    expect((await does("get_text", { format: "markdown" })).text).toMatch(
+      /3 of 90.*Name \(sorted ascending\).*\| Al \|.*\| Bo \|/s,
+    );
+  });
+
+  test("editors keep their lines, and Markdown its spans, numbers and ticks", async () => {
+    const { outline, does } =
+      await open(`<div contenteditable id=code aria-label=Code><div>a</div><div><br></div><div>b</div></div>
+      <div contenteditable aria-label=Rich><p>a</p><p>b</p></div><main><ol><li value=7>Seven<li>Eight</ol>
+      <table><tr><th>Day<th>Done<tr><td rowspan=2>Mon<td><input type=checkbox checked><tr><td><input type=checkbox></table></main>`);
+    expect((await outline()).match(/value=".*"/g)).toEqual(['value="a\\n\\nb"', 'value="a\\nb"']);
+    expect((await does("get_text", { selector: "#code" })).text).toBe("a\n\nb");
+    expect((await does("get_text", { selector: "main", format: "markdown" })).text).toBe(
+      "7. Seven\n8. Eight\n\n| Day | Done |\n| --- | --- |\n| Mon | [x] |\n| Mon | [ ] |",
+    );
+  });
+
+  test("a long CodeMirror document says that only a part is drawn, and a short one does not", async () => {
+    const { snapshot, does } = await openApp(
+      bridge,
+      site,
+      `import { EditorView, basicSetup } from "codemirror";
+      for (const [parent, length] of [[short, 4], [long, 400]])
+        new EditorView({ parent, extensions: basicSetup, doc: Array.from({ length }, (_, n) => "line " + n).join("\\n") });`,
+      "<style>.cm-editor { height: 200px }</style><div id=short></div><div id=long></div>",
+    );
+    expect(await snapshot({ selector: "#short" })).not.toContain("only a part");
+    expect(await snapshot({ selector: "#long" })).toContain("only a part");
+    expect((await does("get_text", { selector: "#long" })).text).toContain("only a part");
+  });
+
+  test("all that can be seen of real widgets is in the snapshot", async () => {
+    const app = await openApp(
+      bridge,
+      site,
+      `import Button from "@mui/material/Button"; import Dialog from "@mui/material/Dialog"; import MenuItem from "@mui/material/MenuItem";
+      import Select from "@mui/material/Select"; import TextField from "@mui/material/TextField";
+      import { Checkbox, Tabs } from "radix-ui"; import { useState } from "react"; import { createRoot } from "react-dom/client";
+      import "@shoelace-style/shoelace/dist/components/button/button.js"; import "@shoelace-style/shoelace/dist/components/input/input.js";
+      import L from "leaflet"; import "leaflet/dist/leaflet.css"; import Quill from "quill"; import "quill/dist/quill.snow.css";
+      import $ from "jquery";
+      function App() {
+        const [open, setOpen] = useState(false);
+        return <><TextField label="Title" /><Select value="s"><MenuItem value="s">Small</MenuItem></Select>
+          <Button onClick={() => setOpen(true)}>Remove</Button><Dialog open={open} transitionDuration={0}>Really remove it? <Button>Yes</Button></Dialog>
+          <Tabs.Root defaultValue="a"><Tabs.List><Tabs.Trigger value="a">Account</Tabs.Trigger></Tabs.List><Tabs.Content value="a">Plan</Tabs.Content></Tabs.Root>
+          <Checkbox.Root aria-label="Agree" /></>;
+      }
+      createRoot(app).render(<App />);
+      L.marker([0, 0], { title: "Harbour" }).addTo(L.map("map").setView([0, 0], 3));
+      new Quill("#quill", { theme: "snow" }).setText("Dear Ann");
+      window.jQuery = $;
+      require("jquery-ui/ui/version.js"); require("jquery-ui/ui/keycode.js"); require("jquery-ui/ui/widgets/datepicker.js");
+      $("#day").datepicker();`,
+      `<div style="display: grid; grid-template-columns: 400px 280px"><div id=app></div><div id=day></div><div><sl-button>Send</sl-button><sl-input label=City></sl-input>
+      <div id=quill></div></div><div id=map style="height: 150px"></div></div>`,
+    );
+    await expect.poll(app.snapshot).toContain("Remove");
+    await expectAllSeen(app);
+    await app.does("click", { name: "Remove" });
+    await expect.poll(app.snapshot).toMatch(/^dialog modal/);
+    await expectAllSeen(app);
+  });
+
+  describe("table", () => {
+    test("a table comes with its spans and fields, redacted, and as CSV", async () => {
+      const { does, refuses } =
+        await open(`<table id=t><thead><tr><th rowspan=2>Shop<th colspan=2>Stock<tr><th>Tea<th>Key</thead>
+        <tr><td rowspan=2>Oslo<td>=1+1<td><input type=password value=hunter2><tr hidden><td>no<td>no<tr><td>Rome<td><input value=4><td><img alt=None></table>
+        <table><tr><td>Other</table>`);
+      expect(await does("read_table", { selector: "#t" })).toEqual({
+        columns: ["Shop", "Stock / Tea", "Stock / Key"],
+        rows: [
+          ["Oslo", "=1+1", "[redacted]"],
+          ["Rome", "4", "None"],
+        ],
+        complete: true,
+      });
+      expect(await does("read_table", { selector: "#t", format: "csv", maxChars: 25 })).toMatchObject({
+        csv: "Shop,Stock / Tea,Stock / Key\nOslo,'=1+1,[redacted]",
+        complete: false,
+        incomplete: expect.stringContaining("after row 1 of 2"),
+      });
+      expect(await refuses("read_table")).toMatchObject({ code: "ambiguous_target" });
+    });
+
+    test("`next` reads every page, also when each is a new document", async () => {
+      for (const number of [1, 2, 3])
+        site.routes[`/list${number}`] = page(
+          `<table><tr><th>N<tr><td>${number}</table>${number < 3 ? `<a href=/list${number + 1}>Next</a>` : "<button disabled>Next</button>"}`,
+        );
+      const tab = await bridge.open(`${site.url}/list1`);
+      expect(await bridge.call("read_table", { tab })).toMatchObject({
+        complete: false,
+        incomplete: expect.stringContaining('"Next"'),
+      });
+      expect(await bridge.refusal("read_table", { tab, next: "Onward" })).toMatchObject({ code: "element_not_found" });
+      expect(await bridge.call("read_table", { tab, next: "Next" })).toEqual({
+        columns: ["N"],
+        rows: [["1"], ["2"], ["3"]],
+        complete: true,
+      });
+    });
+
+    test("a virtual table that states no count is known by its blank room", async () => {
+      const { does, snapshot } =
+        await open(`<div id=box style="height: 200px; overflow: auto"><table style="border-spacing: 0"><tbody id=rows></table></div><script>
+        const draw = () => {
+          const first = Math.min(45, Math.floor(box.scrollTop / 30));
+          const some = Array.from({ length: 15 }, (_, n) => '<tr style="height: 30px"><td>Same<td>' + ((first + n) >> 1));
+          rows.innerHTML = '<tr style="height: ' + first * 30 + 'px"></tr>' + some.join("") + '<tr style="height: ' + (45 - first) * 30 + 'px"></tr>';
+        };
+        box.style.overflowAnchor = "none"; box.onscroll = draw; draw();</script>`);
+      expect(await snapshot()).toContain("only a part");
+      expect(await does("read_table")).toMatchObject({ complete: false });
+      expect(await does("read_table", { all: true })).toEqual({
+        columns: ["", ""],
+        rows: Array.from({ length: 60 }, (_, n) => ["Same", String(n >> 1)]),
+        complete: true,
+      });
+    });
+
+    test("AG Grid is read whole in one call: sorted, wide or paged", async () => {
+      const app = await openApp(bridge, site, grid, '<div id=app style="height: 400px; width: 650px"></div>');
+      const { does, reads } = app;
+      await expect.poll(app.snapshot).toContain("of 201 rows");
+      await expectAllSeen(app);
+      await does("click", { name: "qty" });
+      expect(await does("read_table")).toMatchObject({
+        complete: false,
+        incomplete: expect.stringContaining("200 rows"),
+      });
+      const table = await does("read_table", { all: true });
+      const rows = await reads("state()");
+      expect(table).toEqual({ columns: ["qty", "name", "city"], rows, complete: true });
+      expect(compact("read_table", table, {}).length).toBeLessThan(1.3 * rows.flat().join("").length);
+
+      await reads("grid.updateGridOptions({ pagination: true, paginationPageSize: 100 })");
+      await expect.poll(app.snapshot).toContain("Next Page");
+      expect(await does("read_table", { next: "Next Page" })).toEqual(table);
+
+      await reads("location.hash = 'wide'; location.reload()");
+      await expect.poll(app.snapshot).toContain("of 23 columns");
+      await reads("grid.setGridOption('rowData', grid.getGridOption('rowData').slice(0, 30))");
+      expect(await does("read_table", { all: true })).toMatchObject({ rows: await reads("state()"), complete: true });
+    });
+  });
+});
