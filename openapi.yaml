@@ -3943,7 +3943,7 @@ paths:
       tags:
         - Diagnosis
       summary: Say why a page is broken
-      description: Names blocked and failed requests and exceptions, worst first. `reload` sees the most. Needs level `read`, or `control` with `reload`.
+      description: Names the causes, root first. `reload` sees the most. Needs level `read`, or `control` with `reload`.
       parameters:
         - schema:
             type: string
@@ -4048,9 +4048,17 @@ paths:
                           description: The first ten.
                         moreUrls:
                           type: boolean
+                        request:
+                          type: string
+                          description: The id of the first request, in the capture.
                         evidence:
                           type: string
                           description: What the browser or the page said.
+                        consequences:
+                          type: array
+                          items:
+                            type: string
+                          description: Other failures that follow from it.
                         explanation:
                           type: string
                         next:
@@ -4068,6 +4076,15 @@ paths:
                         unmapped:
                           type: string
                           description: Why a frame is as the browser gave it.
+                        rule:
+                          type: string
+                          description: The filter rule that most likely blocked or hid it.
+                        list:
+                          type: string
+                          description: The filter list that has `rule`.
+                        fix:
+                          type: string
+                          description: The exception to paste into the blocker.
                       required:
                         - cause
                         - count
@@ -4081,6 +4098,9 @@ paths:
                   coverage:
                     type: string
                     description: What was looked at, and what could not be seen.
+                  complete:
+                    type: boolean
+                    description: False when a fault could have gone unseen. `coverage` says why.
                   capture:
                     type: string
                     description: With `reload`, the stored capture.
@@ -4088,6 +4108,7 @@ paths:
                   - findings
                   - total
                   - coverage
+                  - complete
         4XX:
           description: Refused.
           content:
@@ -4201,9 +4222,17 @@ paths:
                           description: The first ten.
                         moreUrls:
                           type: boolean
+                        request:
+                          type: string
+                          description: The id of the first request, in the capture.
                         evidence:
                           type: string
                           description: What the browser or the page said.
+                        consequences:
+                          type: array
+                          items:
+                            type: string
+                          description: Other failures that follow from it.
                         explanation:
                           type: string
                         next:
@@ -4221,6 +4250,15 @@ paths:
                         unmapped:
                           type: string
                           description: Why a frame is as the browser gave it.
+                        rule:
+                          type: string
+                          description: The filter rule that most likely blocked or hid it.
+                        list:
+                          type: string
+                          description: The filter list that has `rule`.
+                        fix:
+                          type: string
+                          description: The exception to paste into the blocker.
                       required:
                         - cause
                         - count
@@ -4234,10 +4272,14 @@ paths:
                   coverage:
                     type: string
                     description: What was looked at, and what could not be seen.
+                  complete:
+                    type: boolean
+                    description: False when a fault could have gone unseen. `coverage` says why.
                 required:
                   - findings
                   - total
                   - coverage
+                  - complete
         4XX:
           description: Refused.
           content:

@@ -25,8 +25,8 @@ export function plainChromium(...flags) {
   return browser;
 }
 
-async function debuggingPort() {
-  const browser = plainChromium("--remote-debugging-port=0", "about:blank");
+async function debuggingPort(...flags) {
+  const browser = plainChromium("--remote-debugging-port=0", ...flags, "about:blank");
   let output = "";
   browser.child.stderr.on("data", (text) => (output += text));
   return until(() => /DevTools listening on ws:\/\/127.0.0.1:(\d+)/.exec(output)?.[1]);
@@ -46,6 +46,20 @@ async function tools(command, args, env = {}) {
     return text;
   };
 }
+
+export async function devtoolsMcp(...browserFlags) {
+  const flags = [
+    "--browserUrl",
+    `http://127.0.0.1:${await debuggingPort(...browserFlags)}`,
+    "--no-usage-statistics",
+    "--no-performance-crux",
+  ];
+  const use = await tools(bin("chrome-devtools-mcp"), flags, { CHROME_DEVTOOLS_MCP_NO_UPDATE_CHECKS: "1" });
+  const pageId = Number(/^(\d+):/m.exec(await use("list_pages"))[1]);
+  return { use, pageId };
+}
+
+export const pillionMcp = ({ home }) => tools(process.execPath, [pillionBin, "mcp"], { PILLION_HOME: home });
 
 async function oneShot(command, args, env) {
   const { code, stdout, stderr } = await run(command, args, { env }).ended;
@@ -77,14 +91,7 @@ export const contenders = {
   },
 
   async "chrome-devtools-mcp"() {
-    const flags = [
-      "--browserUrl",
-      `http://127.0.0.1:${await debuggingPort()}`,
-      "--no-usage-statistics",
-      "--no-performance-crux",
-    ];
-    const use = await tools(bin("chrome-devtools-mcp"), flags, { CHROME_DEVTOOLS_MCP_NO_UPDATE_CHECKS: "1" });
-    const pageId = Number(/^(\d+):/m.exec(await use("list_pages"))[1]);
+    const { use, pageId } = await devtoolsMcp();
     return {
       navigate: (url) => use("navigate_page", { pageId, type: "url", url }),
       evaluate: (code) => use("evaluate_script", { pageId, function: `() => ${code}`, waitForStableDom: false }),
@@ -126,7 +133,7 @@ export const contenders = {
   async "pillion over MCP"() {
     const bridge = await launchedOn("chromium");
     const { id: tab } = await bridge.call("get_tab", { tab: "active" });
-    const call = await tools(process.execPath, [pillionBin, "mcp"], { PILLION_HOME: bridge.home });
+    const call = await pillionMcp(bridge);
     const use = (name, input) => call(name, { tab, ...input });
     return {
       navigate: (url) => use("navigate", { url }),

@@ -15,6 +15,7 @@ import { limits } from "../contract/limits.ts";
 import type { Recollection } from "../contract/link/calls.ts";
 import type { Delivery } from "../contract/link/messages.ts";
 import { type CaptureInfo, captureInfo, type PauseReason, type StopReason } from "../contract/operations/captures.ts";
+import type { Inspection } from "../contract/page-state.ts";
 import { siteOf } from "../contract/sites.ts";
 import { damaged, privateFile, readJson, storageFailure, writeJson } from "../home/files.ts";
 import { readLog } from "./log-reader.ts";
@@ -43,6 +44,8 @@ const noCounts = (): CaptureInfo["counts"] => ({
 /** A capture's folder: `capture.json`, the append-only `events.jsonl`, and `bodies/<seq>`. */
 export class Capture {
   lastRequest = 0;
+  /** When it last heard of a request of a kind that a page's load waits for. */
+  loadMovedAt = Date.now();
   /** The pairings whose grants it follows. */
   pairings: string[] = [];
   /** The origins that its tab went to. */
@@ -222,9 +225,27 @@ export class Capture {
     return before && { ...before, events: before.events.filter((event) => sieve.passes(event)) };
   }
 
+  saveInspection(inspection: Inspection): void {
+    try {
+      writeJson(this.inspectionPath, inspection);
+    } catch {
+      // A diagnosis says when it has no look at the page, and a full disk must not keep a capture from stopping.
+    }
+  }
+
+  /** The last look at its page. */
+  readInspection(sieve: Sieve = this.sieve()): Inspection | undefined {
+    const inspection = readJson(this.inspectionPath) as Inspection | undefined;
+    return inspection && sieve.sift(inspection);
+  }
+
   save(): void {
     const { owner, info, pairings, pairingsGuessed, pages } = this;
     writeJson(join(this.folder, "capture.json"), { format, owner, info, pairings, pairingsGuessed, pages: [...pages] });
+  }
+
+  private get inspectionPath(): string {
+    return join(this.folder, "page.json");
   }
 
   private follow(pairings: string[]): void {
@@ -250,7 +271,8 @@ export class Capture {
     else if (event.type === "exception") counts.exceptions++;
     else if (event.type === "gap") counts.gaps++;
     else if (event.type === "request") this.lastRequest = Math.max(this.lastRequest, Number(event.request.slice(1)));
-    this.requests.add(event);
+    const type = this.requests.add(event)?.request.resourceType;
+    if (type && type !== "fetch" && type !== "ping" && type !== "websocket") this.loadMovedAt = Date.now();
     counts.requests = this.requests.requests;
     counts.failed = this.requests.failed;
   }

@@ -1,5 +1,6 @@
 import { headerValue } from "../contract/content-type.ts";
 import type { Event } from "../contract/events.ts";
+import type { Inspection } from "../contract/page-state.ts";
 import { isBlocked } from "../contract/sites.ts";
 
 /** Holds back, and counts, the events that belong to blocked sites. It must see a log in order, from its start. */
@@ -20,6 +21,25 @@ export class Sieve {
     if (event.resourceType === "frame" && event.frame && isBlocked(event.url, this.blocked))
       this.frames.add(event.frame);
     return false;
+  }
+
+  /** A look at a page, without the parts that a diagnosis would show of a blocked site. */
+  sift({ page, hidden, notes }: Inspection): Inspection {
+    const passes = (url: string | undefined): boolean => !url || !isBlocked(url, this.blocked);
+    if (!page) return { notes };
+    if (!passes(page.url)) return { notes: ["Its page is of a blocked site."] };
+    const { stoppedAt, newerWorker } = page;
+    const cached = newerWorker?.cached.filter(passes) ?? [];
+    const elements = hidden?.elements.filter(({ documentUrl }) => passes(documentUrl)) ?? [];
+    return {
+      page: {
+        ...page,
+        stoppedAt: passes(stoppedAt) ? stoppedAt : undefined,
+        newerWorker: newerWorker && { ...newerWorker, cached },
+      },
+      hidden: elements.length === hidden?.elements.length ? hidden : { elements },
+      notes,
+    };
   }
 
   private isOfBlockedSite(event: Event): boolean {

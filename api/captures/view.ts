@@ -4,7 +4,7 @@ import { Sieve } from "./sieve.ts";
 /** A capture as one reader may see it. A capture is its own whole view. */
 export type CaptureView = Pick<
   Capture,
-  "info" | "logPath" | "beforePath" | "bodyPath" | "nextChange" | "read" | "readBefore" | "sieve"
+  "info" | "logPath" | "beforePath" | "bodyPath" | "nextChange" | "read" | "readBefore" | "readInspection" | "sieve"
 >;
 
 /** Kept so that a view's index is built once. */
@@ -24,6 +24,7 @@ export function viewWithout(capture: Capture, blocked: readonly string[]): Captu
     nextChange: (ms) => capture.nextChange(ms),
     sieve: () => new Sieve(blocked),
     read: (visit, sieve = view.sieve()) => capture.read(visit, sieve),
+    readInspection: (sieve = view.sieve()) => capture.readInspection(sieve),
     readBefore: (sieve = view.sieve()) => capture.readBefore(sieve),
   };
   views.set(capture, { key, view });

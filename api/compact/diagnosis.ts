@@ -13,17 +13,31 @@ function urlLines(urls: string[]): string[] {
   return Array.from(byOrigin, ([origin, paths]) => (paths.length > 1 ? words(origin, ...paths) : origin + paths[0]));
 }
 
-function findingText({ cause, count, types, urls, moreUrls, evidence, explanation, next, stack }: Finding): string {
-  const head = words(cause, count > 1 && `x${count}`, types && `(${types.join(", ")})`, evidence);
-  return oneRow(lines(head, ...(stack ? [stack] : urlLines(urls)), moreUrls && "and more", `${explanation} ${next}`));
+function findingText(finding: Finding): string {
+  const { cause, count, types, urls, moreUrls, evidence, consequences = [], explanation, next } = finding;
+  const { stack, code, unmapped, rule, list, fix } = finding;
+  return oneRow(
+    lines(
+      words(cause, count > 1 && `x${count}`, types && `(${types.join(", ")})`, evidence),
+      ...(stack ? [stack] : urlLines(urls)),
+      moreUrls && "and more",
+      code,
+      unmapped && `[${unmapped}]`,
+      ...consequences.map((consequence) => `then ${consequence}`),
+      rule && `Rule ${rule} (${list})`,
+      // The code or the exception to paste says more than general advice can.
+      fix ? `Ask the user to paste into their blocker: ${fix}` : !code && `${explanation} ${next}`,
+    ),
+  );
 }
 
-function diagnosisText({ findings, total, coverage, capture }: Diagnosis & { capture?: string | undefined }): string {
+function diagnosisText(diagnosis: Diagnosis & { capture?: string | undefined }): string {
+  const { findings, total, coverage, complete, capture } = diagnosis;
   return lines(
     ...findings.map(findingText),
-    total === 0 && "Nothing found wrong.",
+    total === 0 && (complete ? "Nothing found wrong." : "No fault seen, but one could have been missed."),
     total > findings.length && `[${counted(total - findings.length, "lesser finding")}; raise limit]`,
-    `[${words(coverage, capture && `Capture ${capture}.`)}]`,
+    oneRow(`[${words(coverage, capture && `Capture ${capture}.`)}]`),
   );
 }
 

@@ -49,6 +49,12 @@ export const limits = {
   keptPatchBytes: 4_000_000,
   quietMs: 500,
   settleMs: 5_000,
+  hungMs: 3_000,
+  drawMs: 3_000,
+  faultKinds: 1_000,
+  evidenceChars: 300,
+  diagnosedBodies: 5_000,
+  diagnosedBodyBytes: 2 * MB,
   bodyBytes: 10 * MB,
   captureBytes: 1_000 * MB,
   storeBytes: 10_000 * MB,
@@ -143,6 +149,8 @@ export const waits = {
   thawPollMs: 10,
   /** A content script connecting after it was injected. */
   contentConnectMs: 1_000,
+  /** Looking again at a page that is blank or shows a spinner. */
+  lookAgainMs: 100,
   /** A frame answering before a search goes on without it. */
   silentFrameMs: 2_000,
   /** A capture hearing what a page's secret fields hold, if the page is busy or showing a dialog. */

@@ -26,6 +26,18 @@ function recollect(browser: Browser, tab: string, owner: Agent): Promise<Recolle
     .catch((error) => ({ events: [], coverage: `Nothing earlier is known: ${messageOf(error)}` }));
 }
 
+/** Its signal aborts once the page's load has made no progress for `ms`. */
+function watchForStall(capture: Capture, ms: number): { signal: AbortSignal; release(): void } {
+  const stalled = new AbortController();
+  const check = (): void => {
+    const left = capture.loadMovedAt + ms - Date.now();
+    if (left > 0) timer = setTimeout(check, left);
+    else stalled.abort(new Error(`The load stood still for ${Math.round(ms / 1_000)} s.`));
+  };
+  let timer = setTimeout(check, ms);
+  return { signal: stalled.signal, release: () => clearTimeout(timer) };
+}
+
 /** Ties running captures to the browsers that feed them, and decides which caller may use which capture. */
 export class Recordings {
   private readonly running = new Map<string, Recording>();
@@ -40,7 +52,12 @@ export class Recordings {
     browsers.on("left", (browser, departure) => this.lose(browser, departure));
   }
 
-  async start(input: Input<"start_capture">, caller: Caller): Promise<Output<"start_capture">> {
+  /** With `stallMs`, a reload that stands still for that long is not waited for. */
+  async start(
+    input: Input<"start_capture">,
+    caller: Caller & { cancelled?: AbortSignal | undefined },
+    stallMs?: number,
+  ): Promise<Output<"start_capture">> {
     const { secrets, bodies, reload, timeoutMs } = input;
     const deadline = Date.now() + timeoutMs;
     const browser = this.browsers.choose(input);
@@ -65,9 +82,16 @@ export class Recordings {
       throw error;
     }
     if (!reload) return capture.info;
+    const stall = stallMs === undefined ? undefined : watchForStall(capture, stallMs);
+    const cancelled = AbortSignal.any([caller.cancelled, stall?.signal].filter((signal) => signal !== undefined));
     const reloadError = await browser
-      .call("reload", { tab: capture.info.tab, timeoutMs: Math.max(1, deadline - Date.now()) }, caller)
+      .call(
+        "reload",
+        { tab: capture.info.tab, timeoutMs: Math.max(1, deadline - Date.now()) },
+        { ...caller, cancelled },
+      )
       .then(() => undefined, messageOf);
+    stall?.release();
     await this.flush(id);
     return { ...capture.info, reloadError };
   }

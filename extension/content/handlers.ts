@@ -20,6 +20,7 @@ import { explain } from "./reading/explain/explain.ts";
 import { pastFailures } from "./reading/failures.ts";
 import { fetchText } from "./reading/fetch-text.ts";
 import { pageInfo } from "./reading/page-info.ts";
+import { pageState } from "./reading/page-state.ts";
 import { snapshot } from "./reading/snapshot.ts";
 import { hiddenByExtension } from "./reading/styles/hidden-by-extension.ts";
 import { viewTable } from "./reading/table.ts";
@@ -39,6 +40,7 @@ export function sharedHandlers({
     text: readText,
     elements: describeElements,
     failures: pastFailures,
+    pageState,
     fetchText,
     hiddenByExtension,
     explain,

@@ -5,6 +5,7 @@ import type { DialogSeen } from "../../api/contract/operations/actions.ts";
 import type { StyleExplanation } from "../../api/contract/operations/explain.ts";
 import type { ElementInfo } from "../../api/contract/operations/reading.ts";
 import type { LinkFile } from "../../api/contract/operations/seeing.ts";
+import type { PageState } from "../../api/contract/page-state.ts";
 import type { Target } from "../../api/contract/target.ts";
 import type { Key, Modifier } from "../rules/keys.ts";
 import type { Places } from "../rules/reach.ts";
@@ -37,6 +38,7 @@ export interface SharedContentCalls {
     { selector: string | undefined; format: "text" | "markdown" | "article" },
     { text: string; found: boolean; url: string; title: string; loading: boolean },
   ];
+  pageState: [object, Omit<PageState, "isFirefox">];
   failures: [object, { failures: PastFailure[]; timingFull: boolean; loading: boolean }];
   fetchText: [
     { url: string; cache: RequestCache; maxBytes: number; timeoutMs: number },

@@ -158,7 +158,7 @@ inBrowser("diagnosis", { skip: browserName === "firefox" && !ublock() }, () => {
     const tab = await open(
       `${blocked.join("")}<script>for (let n = 0; n < 441; n++) fetch("/many.txt?" + n).then((r) => r.text())</script><iframe src=/all-made></iframe>`,
     );
-    const { stdout } = await bridge.cli("diagnose", "--reload", "--tab", tab);
+    const { stdout } = await bridge.cli("diagnose", "--reload", "--tab", tab, "--timeout-ms", "180000");
     expect(stdout).toMatch(/^blocked_by_extension x7 \(script\).*part-6.*captured: 45\d/s);
     expect(countTokens(stdout)).toBeLessThanOrEqual(250);
   });
@@ -184,7 +184,7 @@ inBrowser("diagnosis", { skip: browserName === "firefox" && !ublock() }, () => {
       ).toEqual(
         replays
           ? ["blocked_by_extension __utm.js", "http_error missing.js", "exception "]
-          : ["http_error missing.js", "unknown __utm.js"],
+          : ["blocked_by_extension __utm.js", "http_error missing.js"],
       );
       expect(coverage).toContain("reload");
     }

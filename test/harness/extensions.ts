@@ -22,9 +22,11 @@ export const blocker = () =>
       host_permissions: ["<all_urls>"],
       declarative_net_request: { rule_resources: [{ id: "rules", enabled: true, path: "rules.json" }] },
       web_accessible_resources: [{ resources: ["stand-in.js"], matches: ["<all_urls>"] }],
+      content_scripts: [{ matches: ["<all_urls>"], css: ["hide.css"] }],
     },
     {
       "stand-in.js": "",
+      "hide.css": ".ad-banner-container { display: none !important }",
       "rules.json": [
         { id: 1, condition: { urlFilter: "/__utm." }, action: { type: "block" } },
         {

@@ -1,42 +1,112 @@
 import type { Recollection } from "../../contract/link/calls.ts";
 import type { Diagnosis } from "../../contract/operations/diagnosis.ts";
+import type { Inspection } from "../../contract/page-state.ts";
 import { indexOf } from "../indexes.ts";
 import type { CaptureView } from "../view.ts";
+import { apiErrors } from "./api-errors.ts";
+import { addRules, blameBlocker, type FindRules } from "./blockers.ts";
+import type { Fault } from "./fault.ts";
 import { Findings } from "./findings.ts";
+import { hiddenElementFaults, pageFaults } from "./page-faults.ts";
+import { ranked } from "./ranking.ts";
+import { failedIntegrity, pagesTakenForJson, wrongTypes } from "./refused-files.ts";
+import { withoutRoutine } from "./routine.ts";
+import { StoredRequests } from "./stored.ts";
+import { hungRequests } from "./unfinished.ts";
 
-function conclude(findings: Findings, limit: number, ...coverage: (string | 0 | undefined)[]): Diagnosis {
-  const ranked = findings.ranked();
-  const ungrouped = findings.ungrouped && `${findings.ungrouped} further errors are not grouped.`;
-  return {
-    findings: ranked.slice(0, limit),
-    total: ranked.length,
-    coverage: [...coverage, ungrouped].filter(Boolean).join(" "),
-  };
+type Sentence = string | 0 | false | undefined;
+
+interface Evidence {
+  faults: Fault[];
+  inspection: Inspection;
+  stored?: StoredRequests;
+  /** What was looked at. */
+  seen: Sentence[];
+  /** Each is a way in which a fault could have gone unseen. */
+  blindSpots: Sentence[];
 }
 
-export function diagnoseRecollection({ events, coverage }: Recollection, limit: number): Diagnosis {
+export interface Options {
+  limit: number;
+  findRules?: FindRules;
+  /** Why the load that the capture watched did not finish. */
+  reloadError?: string | undefined;
+}
+
+const notInspected: Inspection = { notes: ["The page itself was not looked at."] };
+const noRules: FindRules = async () => ({ fields: [], notes: [] });
+
+async function conclude(evidence: Evidence, { limit, findRules = noRules }: Options): Promise<Diagnosis> {
+  const { inspection, stored, seen, blindSpots } = evidence;
+  const { page } = inspection;
+  const { faults, remarks } = withoutRoutine([...evidence.faults, ...hiddenElementFaults(inspection)], stored, page);
+  await blameBlocker(faults, page, findRules);
+  const shown = page && pageFaults(page, faults, stored);
+  const { worst, total } = ranked([...faults, ...(shown?.faults ?? [])], limit, stored);
+  const onRules = await addRules(worst, page, findRules);
+  const findings = worst.map(({ finding }) => finding);
+  const blind = [...blindSpots, ...inspection.notes, ...(shown?.blindSpots ?? [])].filter(Boolean);
+  const isBlank = page?.blank && page.drawsFrames && findings[0]?.cause !== "blank_page";
+  const sentences = new Set([...seen, isBlank && "The page is blank.", ...remarks, ...blind, ...onRules]);
+  return { findings, total, coverage: [...sentences].filter(Boolean).join(" "), complete: blind.length === 0 };
+}
+
+const ungroupedIn = ({ ungrouped }: Findings): Sentence => ungrouped && `${ungrouped} further errors are not grouped.`;
+
+/** What a browser remembers is never all that happened, so its `coverage` is a blind spot. */
+export function diagnoseRecollection(
+  { events, coverage }: Recollection,
+  inspection: Inspection,
+  options: Options,
+): Promise<Diagnosis> {
   const findings = new Findings();
   findings.addAll(events);
-  return conclude(findings, limit, coverage);
+  const blindSpots = [coverage, ungroupedIn(findings)];
+  return conclude({ faults: findings.faults(), inspection, seen: [], blindSpots }, options);
 }
 
-export async function diagnoseCapture(capture: CaptureView, limit: number, note?: string): Promise<Diagnosis> {
+export async function diagnoseCapture(capture: CaptureView, options: Options): Promise<Diagnosis> {
   const earlier = capture.sieve();
   const before = capture.readBefore(earlier);
+  const inspection = capture.readInspection() ?? notInspected;
+  const { page } = inspection;
   const { findings, requests, withheld } = await indexOf(capture);
+  const { stopReason, stoppedAt, bodies } = capture.info;
+  const stored = new StoredRequests(capture, requests);
+
+  const mistyped = wrongTypes(findings.doubtfulFiles, stored, page);
+  const mistypedRows = new Set(mistyped.map(({ request }) => request?.row));
+  const mistypedUrls = new Set(mistyped.map(({ url }) => url));
+  const integrity = failedIntegrity(stored, page);
+  const inBodies = await apiErrors(stored, bodies !== "none");
+  const hung = hungRequests(stored, page, stoppedAt ? Date.parse(stoppedAt) : Date.now());
+  const reported = findings.faults().filter(({ request }) => !mistypedRows.has(request?.row));
+  const faults = [
+    ...mistyped,
+    ...reported,
+    ...integrity.faults.filter(({ url }) => !mistypedUrls.has(url) && !reported.some((other) => other.url === url)),
+    ...pagesTakenForJson(reported, stored),
+    ...(await findings.cookies.rejected(reported)),
+    ...inBodies.faults,
+    ...hung.faults,
+  ];
+
   const leftOut = withheld.events + earlier.withheld.events;
   const unfinished = requests.fold.pending().length;
-  const { stopReason } = capture.info;
-  return conclude(
-    findings,
-    limit,
+  const seen = [
     `Requests captured: ${requests.size}${unfinished ? `, ${unfinished} unfinished` : ""}.`,
     findings.patched.size && "Patches were applied, and may be the cause.",
+  ];
+  const blindSpots = [
     before && `The capture began after the page did. ${before.coverage}`,
     findings.gaps && `Some events are missing: see its ${findings.gaps} gaps.`,
     requests.damagedLines && `${requests.damagedLines} lines of its log are damaged.`,
     leftOut && `Events of blocked sites left out: ${leftOut}.`,
-    stopReason && stopReason !== "requested" ? `It ended early: ${stopReason}.` : undefined,
-    note,
-  );
+    stopReason && stopReason !== "requested" && `It ended early: ${stopReason}.`,
+    page?.isFirefox && findings.hasWorkers && "Firefox does not show what is logged or caught inside workers.",
+    ...[integrity, inBodies, hung].flatMap((judged) => judged.blindSpots),
+    options.reloadError,
+    ungroupedIn(findings),
+  ];
+  return conclude({ faults, inspection, stored, seen, blindSpots }, options);
 }

@@ -1,63 +1,61 @@
-import type { Cause, Event, ResourceType } from "../../contract/events.ts";
-import type { Finding } from "../../contract/operations/diagnosis.ts";
+import { headerValue } from "../../contract/content-type.ts";
+import type { Event, EventOf } from "../../contract/events.ts";
+import { limits } from "../../contract/limits.ts";
 import { shorten } from "../../contract/paging.ts";
+import { parseUrl } from "../../contract/sites.ts";
 import { type FoldedRequest, failureOf, RequestFold } from "../request-fold.ts";
-import { causes } from "./causes.ts";
+import { SetCookies } from "./cookies.ts";
+import { type Fault, faultOf, pathOf } from "./fault.ts";
+import { hasDoubtfulType } from "./refused-files.ts";
+import { isSignInRedirect, signInFault } from "./sign-in.ts";
 
-const urlsKept = 10;
-const groupsKept = 1_000;
-const stackLines = 8;
-const cosmetic: ReadonlySet<ResourceType> = new Set(["image", "ping", "font", "media", "other"]);
-
-interface Group extends Finding {
-  harm: number;
-}
+const kept = limits.faultKinds;
+const stackChars = 20_000;
+const loopHops = 4;
 
 /**
- * Folds events into findings, holding only the groups.
- * Every failed request is in a finding, but for those that are routine, such as a missing icon.
+ * Gathers faults in the one pass over a capture's events, with what must be judged later, when the page and the bodies
+ * are at hand. It holds a bounded number of each.
  */
 export class Findings {
   gaps = 0;
-  /** Problems of a kind that there was no room left for. */
+  /** Errors of a kind that there was no room left for. */
   ungrouped = 0;
+  /** The page started a worker. */
+  hasWorkers = false;
   /** The patch that last touched each URL. */
   readonly patched = new Map<string, string>();
-  private readonly groups = new Map<string, Group>();
-  private readonly failedLoads = new Set<string>();
+  readonly cookies = new SetCookies();
+  /** Scripts and stylesheets that came with another type than their own. */
+  readonly doubtfulFiles: FoldedRequest[] = [];
+  private readonly errors = new Map<string, Fault>();
+  private readonly failures = new Map<string, Fault[]>();
+  /** The fault that counts each failed request. */
+  private readonly counted = new WeakMap<FoldedRequest, Fault>();
+  private readonly redirects = new Map<string, string>();
+  private pageUrl = "";
 
   /** `folded` is what `fold` gave for this event. */
   add(event: Event, folded: FoldedRequest | undefined, fold: RequestFold): void {
     switch (event.type) {
       case "request":
-        if (event.resourceType === "document") this.failedLoads.clear();
+        if (event.resourceType === "document") this.pageUrl = event.url;
         return;
-      case "response": {
-        const cause = failureOf(event);
-        if (cause && folded) this.failure(cause, folded.request.resourceType, event.url, `HTTP ${event.status}`);
+      case "response":
+        if (folded) this.responded(event, folded);
         return;
-      }
       case "request_note":
-        this.failure(event.cause, folded?.request.resourceType ?? "other", event.url, event.reason);
+        if (folded) this.noted(event, folded);
         return;
-      case "loading_failed": {
-        // Leaving a page cancels its requests, and so does seeking in a video.
-        const routine =
-          event.cause === "aborted_by_page" &&
-          (event.resourceType === "media" || (folded?.page ?? fold.page) < fold.page);
-        const isPreflight = folded?.request.method === "OPTIONS" && event.cause === "cors";
-        const counted = folded?.refusal ?? (folded?.response && failureOf(folded.response));
-        if (!routine && !isPreflight && !counted) this.failure(event.cause, event.resourceType, event.url, event.error);
+      case "loading_failed":
+        this.failed(event, folded, fold);
         return;
-      }
       case "exception":
-        this.problem("exception", 0, event.text, event.source, event.stack);
-        return;
       case "console":
-        if (event.level === "error") this.problem(event.cause ?? "exception", 20, event.text, event.source, undefined);
+        if (event.type === "exception" || event.level === "error") this.error(event);
         return;
       case "modified":
-        if (this.patched.size < groupsKept) this.patched.set(event.url, event.patch);
+        if (this.patched.size < kept) this.patched.set(event.url, event.patch);
         return;
       case "gap":
         this.gaps++;
@@ -68,67 +66,113 @@ export class Findings {
   addAll(events: readonly Event[]): void {
     const fold = new RequestFold();
     for (const event of events) this.add(event, fold.add(event), fold);
+    for (const { request } of [...this.failures.values()].flat())
+      if (request) Object.assign(request, { id: undefined, row: undefined });
   }
 
-  ranked(): Finding[] {
-    return [...this.groups.values()]
-      .sort((a, b) => b.harm - a.harm)
-      .map(({ harm: _, ...finding }) => structuredClone(finding));
+  /** Copies, since a running capture is diagnosed again as it grows. */
+  faults(): Fault[] {
+    return [...[...this.failures.values()].flat(), ...this.errors.values()]
+      .filter(({ count }) => count > 0)
+      .map((fault) => ({ ...fault }));
   }
 
-  private failure(cause: Cause, type: ResourceType, url: string, evidence: string): void {
-    // The browser asks for the icon by itself.
-    if (url.endsWith("/favicon.ico")) return;
-    // A browser that failed to preload a script or a style tries it once more.
-    if (type === "script" || type === "stylesheet") {
-      if (this.failedLoads.has(url)) return;
-      this.failedLoads.add(url);
+  private responded(event: EventOf<"response">, folded: FoldedRequest): void {
+    const { status, url, headers } = event;
+    this.cookies.addHeaders(folded, this.pageUrl);
+    if (folded.request.resourceType === "script") {
+      this.hasWorkers ||= !!headerValue(folded.request.headers, "sec-fetch-dest")?.endsWith("worker");
     }
-    if (cause !== "patched" && this.patched.has(url)) evidence += `, under patch ${this.patched.get(url)}`;
-    const minor = cosmetic.has(type);
-    const ownKind = cause === "http_error" || cause === "unknown" ? evidence : "";
-    const group = this.group(`${cause} ${minor} ${ownKind}`, cause, minor ? 50 : 0, evidence, url);
-    if (!group) return;
-    group.types ??= [];
-    if (!group.types.includes(type)) group.types.push(type);
-    if (!group.evidence.includes(evidence) && group.evidence.length < 200) group.evidence += `; ${evidence}`;
+    const cause = failureOf(event);
+    if (cause === "http_error" && (status === 401 || status === 407)) {
+      // A note that came first knows more.
+      if (this.counted.get(folded)?.cause !== "auth_required") this.count(folded, signInFault(folded));
+    } else if (cause) this.count(folded, faultOf(folded, cause, `HTTP ${status}`));
+    else if (status >= 300) {
+      const location = headerValue(headers, "location");
+      if (!location || !URL.canParse(location, url)) return;
+      if (this.redirects.size >= kept) this.redirects.clear();
+      const to = new URL(location, url).href;
+      this.redirects.set(url, to);
+      if (isSignInRedirect(folded, to)) this.count(folded, signInFault(folded, `redirected to ${pathOf(to)}`));
+    } else if (hasDoubtfulType(folded) && this.doubtfulFiles.push(folded) > kept) this.doubtfulFiles.shift();
   }
 
-  private problem(
-    cause: Cause,
-    milder: number,
-    text: string,
-    source: string | undefined,
-    stack: string | undefined,
-  ): void {
-    const evidence = shorten(text, 300);
-    // Messages that differ only in their numbers are one problem.
-    const group = this.group(`${evidence.replace(/\d+/g, "0")} ${source}`, cause, milder, evidence, source);
-    if (!group) return;
-    if (milder && cause === "exception")
-      Object.assign(group, { explanation: "The page logged an error.", next: "Read the log around it." });
-    const lines = stack?.trim().split("\n", stackLines + 1);
-    group.stack ??= lines?.map((line, index) => (index < stackLines ? shorten(line.trim(), 300) : "…")).join("\n");
+  private noted(note: EventOf<"request_note">, folded: FoldedRequest): void {
+    if (note.cause === "cookie_rejected") this.cookies.addNote(note, folded, this.pageUrl);
+    else if (note.cause === "auth_required") this.count(folded, signInFault(folded, note.reason));
+    else if (folded.cause === note.cause) this.count(folded, faultOf(folded, note.cause, note.reason));
+    // It is about the page, and the request that it came with may well succeed.
+    else if (!folded.refusal) this.keep({ ...faultOf(folded, note.cause, note.reason), type: undefined });
   }
 
-  private group(
-    key: string,
-    cause: Cause,
-    milder: number,
-    evidence: string,
-    url: string | undefined,
-  ): Group | undefined {
-    let group = this.groups.get(key);
-    if (!group) {
-      if (cause === "exception" && this.groups.size >= groupsKept) return void this.ungrouped++;
-      const [harm, explanation, next] = causes[cause];
-      group = { cause, count: 0, urls: [], evidence, explanation, next, harm: harm - milder };
-      this.groups.set(key, group);
+  private failed(event: EventOf<"loading_failed">, folded: FoldedRequest | undefined, fold: RequestFold): void {
+    const { url, time, resourceType: type } = event;
+    // Chromium keeps the reason for a socket's failure from extensions.
+    const isSilent = type === "websocket" && !event.error;
+    const [cause, error] = isSilent
+      ? (["connection", "it failed to open, and no reason is given"] as const)
+      : [event.cause, event.error];
+    // Leaving a page cancels its requests, and so does seeking in a video.
+    if (cause === "aborted_by_page" && (type === "media" || (folded?.page ?? fold.page) < fold.page)) return;
+    if (!folded) return void this.keep({ cause, evidence: error, count: 1, time, url, type });
+    // The request that a preflight was for fails too.
+    if (this.counted.has(folded) || (folded.request.method === "OPTIONS" && cause === "cors")) return;
+    const loops = cause === "redirect_loop" || /TOO_MANY_REDIRECTS|REDIRECT_LOOP/.test(error);
+    this.count(
+      folded,
+      loops ? faultOf(folded, "redirect_loop", this.loopFrom(url) ?? error) : faultOf(folded, cause, error),
+    );
+  }
+
+  private loopFrom(url: string): string | undefined {
+    const hops = [url];
+    for (let next = this.redirects.get(url); next; next = this.redirects.get(next)) {
+      hops.push(next);
+      if (next === url || hops.length > loopHops) break;
     }
-    group.count++;
-    if (url === undefined || group.urls.includes(url)) return group;
-    if (group.urls.length < urlsKept) group.urls.push(url);
-    else group.moreUrls = true;
-    return group;
+    const staysHome = hops.every((hop) => parseUrl(hop)?.origin === parseUrl(url)?.origin);
+    return hops.length > 1 ? hops.map((hop) => shorten(staysHome ? pathOf(hop) : hop, 60)).join(" > ") : undefined;
+  }
+
+  /** A request fails once: what is learnt later replaces what was known. */
+  private count(folded: FoldedRequest, fault: Fault): void {
+    const earlier = this.counted.get(folded);
+    if (earlier) earlier.count--;
+    this.counted.set(folded, this.keep(fault));
+  }
+
+  private keep(fault: Fault): Fault {
+    const patch = fault.cause !== "patched" && this.patched.get(fault.url ?? "");
+    if (patch) fault.evidence += `, under patch ${patch}`;
+    const kind = `${fault.cause} ${fault.type} ${fault.request?.status}`;
+    const alike = this.failures.get(kind) ?? [];
+    this.failures.set(kind, alike);
+    if (alike.length < kept) alike.push(fault);
+    else (alike.at(-1) as Fault).count++;
+    return alike.at(-1) as Fault;
+  }
+
+  private error(event: EventOf<"console" | "exception">): void {
+    const { time, source: url, stack } = event;
+    const evidence = shorten(event.text, limits.evidenceChars);
+    // Messages that differ only in their numbers are one fault.
+    const kind = `${evidence.replace(/\d+/g, "0")} ${url}`;
+    const known = this.errors.get(kind);
+    if (known) return void known.count++;
+    if (this.errors.size >= kept) return void this.ungrouped++;
+    const fault: Fault = {
+      cause: "exception",
+      evidence,
+      count: 1,
+      time,
+      url,
+      stack: stack && shorten(stack, stackChars),
+    };
+    if (event.type === "console") {
+      const fromPage = { explanation: "The page logged an error.", next: "Read the log around it." };
+      Object.assign(fault, { logged: true }, event.cause ? { cause: event.cause } : fromPage);
+    }
+    this.errors.set(kind, fault);
   }
 }

@@ -5,6 +5,7 @@ import type { Bodies } from "../operations/captures.ts";
 import type { PatchInfo } from "../operations/patches.ts";
 import type { TabInfo } from "../operations/tabs.ts";
 import type { BrowserOperation, Input, Output } from "../operations.ts";
+import type { PageState } from "../page-state.ts";
 import routes from "../routes.derived.ts";
 import type { Position, Traced } from "../source-maps/positions.ts";
 import type { HiddenElements } from "./hidden-elements.ts";
@@ -36,7 +37,8 @@ interface InternalCalls {
   /** The positions are all in one script. */
   trace_positions: [{ tab: string; positions: Position[]; timeoutMs: number }, { traced: Traced[] }];
   hidden_elements: [{ tab: string; selectors: string[]; timeoutMs: number }, HiddenElements];
-  await_quiet: [{ capture: string; timeoutMs: number }, object];
+  inspect_page: [{ tab: string; patienceMs: number; timeoutMs: number }, PageState];
+  await_quiet: [{ capture: string; stallMs: number; timeoutMs: number }, object];
   patches: [{ timeoutMs: number }, { patches: PatchInfo[] }];
   /** Without an id, all of the caller's. */
   unpatch: [{ id?: string; timeoutMs: number }, { removed: string[] }];
@@ -62,6 +64,7 @@ export const internalCalls: Record<InternalCall, Needs> = {
   // Its code is redacted as a script, before it is cut into lines.
   trace_positions: { ...routes.diagnose, redaction: { raw: ["code"] } },
   hidden_elements: { ...routes.diagnose, redaction: { prose: ["label"] } },
+  inspect_page: routes.diagnose,
   await_quiet: routes.diagnose,
   patches: routes.list_patches,
   unpatch: routes.remove_patch,

@@ -10,19 +10,25 @@ const finding = z.object({
   types: z.array(resourceType).optional(),
   urls: z.array(z.string()).describe("The first ten."),
   moreUrls: z.boolean().optional(),
+  request: z.string().optional().describe("The id of the first request, in the capture."),
   evidence: z.string().describe("What the browser or the page said."),
+  consequences: z.array(z.string()).optional().describe("Other failures that follow from it."),
   explanation: z.string(),
   next: z.string().describe("What to try."),
   at: z.string().optional().describe("The first place in the stack that is not a library's: `src/cart.ts:12:5`."),
   code: z.string().optional().describe("The three lines around `at`."),
   stack: z.string().optional().describe("Through source maps, with library frames folded and causes kept."),
   unmapped: z.string().optional().describe("Why a frame is as the browser gave it."),
+  rule: z.string().optional().describe("The filter rule that most likely blocked or hid it."),
+  list: z.string().optional().describe("The filter list that has `rule`."),
+  fix: z.string().optional().describe("The exception to paste into the blocker."),
 });
 
 const diagnosis = z.object({
   findings: z.array(finding).describe("The likeliest to do harm first."),
   total: z.int(),
   coverage: z.string().describe("What was looked at, and what could not be seen."),
+  complete: z.boolean().describe("False when a fault could have gone unseen. `coverage` says why."),
 });
 
 export type Finding = z.infer<typeof finding>;
@@ -38,7 +44,7 @@ export const diagnosisOperations = {
   diagnose: {
     ...shared,
     summary: "Say why a page is broken",
-    description: "Names blocked and failed requests and exceptions, worst first. `reload` sees the most.",
+    description: "Names the causes, root first. `reload` sees the most.",
     method: "POST",
     path: "/v1/tabs/{tab}/diagnose",
     controlWith: ["reload"],

@@ -2,6 +2,7 @@ import { PillionError } from "../../contract/errors.ts";
 import { limits } from "../../contract/limits.ts";
 import { checkScope } from "../access/callers.ts";
 import type { Handlers } from "./handler.ts";
+import { inspectFor } from "./inspection.ts";
 
 const dayMs = 86_400_000;
 
@@ -27,6 +28,7 @@ export const captureHandlers: Handlers<
 
   async stop_capture({ capture: id, timeoutMs }, { bridge, caller }) {
     const capture = bridge.recordings.findToChange(id, caller);
+    await inspectFor(capture, 0, { bridge, caller });
     await bridge.recordings.stop(capture, timeoutMs);
     return capture.info;
   },

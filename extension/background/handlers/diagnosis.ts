@@ -1,17 +1,18 @@
 import { messageOf } from "../../../api/contract/errors.ts";
 import type { Event } from "../../../api/contract/events.ts";
-import { limits } from "../../../api/contract/limits.ts";
 import type { PastFailure } from "../../content/protocol.ts";
 import type { CapturesPlatform } from "../captures/platform.ts";
 import type { Recorders } from "../captures/recorders.ts";
 import type { DocumentParts } from "../documents/documents.ts";
 import { readFrames } from "../documents/each-frame.ts";
+import type { Drawing } from "../driving/drawing.ts";
 import { blockedRequest } from "../guard/blocked-request.ts";
 import type { GuardedTabs } from "../guard/guarded-tabs.ts";
 import type { Patches } from "../patches/patches.ts";
 import { finishEvent } from "../secrets/exit.ts";
 import type { Secrets } from "../secrets/secrets.ts";
 import type { Handlers } from "./handler.ts";
+import { inspectionHandlers } from "./inspection.ts";
 
 function eventsOf({ url, resourceType, status, error, cause }: PastFailure, index: number): Event[] {
   const about = { time: 0, request: `r0${index}`, url };
@@ -27,11 +28,14 @@ interface Parts extends DocumentParts {
   platform: CapturesPlatform;
   patches: Patches;
   secrets: Secrets;
+  drawing: Drawing;
   guard: GuardedTabs;
   recorders: Recorders;
 }
 
-export const diagnosisHandlers = (parts: Parts): Handlers<"recall" | "await_quiet"> => ({
+export const diagnosisHandlers = (parts: Parts): Handlers<"recall" | "inspect_page" | "await_quiet"> => ({
+  ...inspectionHandlers(parts),
+
   async recall(_, call) {
     const { grants, documents, platform } = parts;
     const { tabId } = call;
@@ -79,9 +83,9 @@ export const diagnosisHandlers = (parts: Parts): Handlers<"recall" | "await_quie
     };
   },
 
-  async await_quiet({ capture }, call) {
+  async await_quiet({ capture, stallMs }, call) {
     const recorder = parts.recorders.find(capture);
-    if (recorder) await call.atMost(Math.min(limits.settleMs, call.remainingMs / 2), recorder.traffic.quiet(call));
+    if (recorder) await call.atMost(Math.min(stallMs, call.remainingMs / 2), recorder.traffic.quiet(call));
     return {};
   },
 });

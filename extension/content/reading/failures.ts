@@ -38,6 +38,15 @@ export function pastFailures(): ContentCalls["failures"][1] {
       add(name, type, "no response");
   }
 
+  const typeOfUrl = new Map(timed.map((entry) => [entry.name, (entry as { contentType?: string }).contentType]));
+  const refusesHtml = `script[type=module][src]${document.compatMode === "BackCompat" ? "" : ", link[rel=stylesheet][href]"}`;
+  for (const element of queryAll(refusesHtml) as (HTMLScriptElement | HTMLLinkElement)[]) {
+    const [url, resourceType] =
+      "src" in element ? [element.src, "script" as const] : [element.href, "stylesheet" as const];
+    if (typeOfUrl.get(url) === "text/html" && !failures.has(url))
+      failures.set(url, { url, resourceType, error: "served as text/html", cause: "wrong_type" });
+  }
+
   const names = new Set(timed.map(({ name }) => name.split("#")[0]));
   const timingFull = timed.length >= timingBuffer;
   const loaded = document.readyState === "complete";

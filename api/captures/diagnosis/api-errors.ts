@@ -1,0 +1,84 @@
+// What the bodies of responses say went wrong.
+import { setImmediate } from "node:timers/promises";
+import { limits } from "../../contract/limits.ts";
+import { shorten } from "../../contract/paging.ts";
+import type { Fault } from "./fault.ts";
+import type { Judged, StoredRequests } from "./stored.ts";
+
+const messageChars = 160;
+/** Small files are read fastest in place, so other work gets a turn this often. */
+const bodiesPerTurn = 100;
+/** Spares nearly every body from being parsed. */
+const mayReportError = /"errors"\s*:\s*\[\s*\{|"jsonrpc"|"(ok|success)"\s*:\s*false/;
+
+type Fields = Record<string, unknown>;
+const isFields = (value: unknown): value is Fields => typeof value === "object" && value !== null;
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+function messageIn(value: unknown, depth = 3): string | undefined {
+  if (typeof value === "string") return shorten(value.replace(/\s+/g, " ").trim(), messageChars) || undefined;
+  if (!isFields(value) || depth === 0) return undefined;
+  const places = ["message", "error_description", "error", "errors", "detail", "title", "reason", "0"];
+  return places.map((place) => messageIn(value[place], depth - 1)).find(Boolean);
+}
+
+/** The error in an answer or in a batch of answers. Only the top level counts: a record may have any field. */
+export function apiErrorIn(text: string): string | undefined {
+  const body = mayReportError.test(text) ? parseJson(text) : undefined;
+  for (const answer of [body].flat().filter(isFields)) {
+    const { errors, error, jsonrpc, ok, success } = answer;
+    const isGraphql =
+      Array.isArray(errors) &&
+      typeof errors[0]?.message === "string" &&
+      Object.keys(answer).every((key) => /^(errors|data|extensions)$/.test(key));
+    // A client that sends a query's hash is told this, and then sends the query.
+    if (isGraphql && errors[0].message !== "PersistedQueryNotFound") return `GraphQL: ${messageIn(errors)}`;
+    if (jsonrpc && error) return `JSON-RPC: ${messageIn(error) ?? "error"}`;
+    if (answer === body && (ok === false || success === false))
+      return [`${ok === false ? "ok" : "success"}: false`, messageIn(answer)].filter(Boolean).join(", ");
+  }
+  return undefined;
+}
+
+export async function apiErrors(stored: StoredRequests, keptBodies: boolean): Promise<Judged> {
+  const { type, size } = stored.index.columns;
+  const fetched = stored.succeeded().filter((row) => type.get(row) === "fetch");
+  if (!keptBodies && fetched.length > 0)
+    return { faults: [], blindSpots: ["It kept no bodies, so an error inside a 2xx answer would not show."] };
+  const rows = fetched.filter((row) => /json|^text\/plain/.test(stored.contentType(row)));
+  const read = rows.filter((row) => (size.get(row) ?? 0) <= limits.diagnosedBodyBytes).slice(-limits.diagnosedBodies);
+  const faults: Fault[] = [];
+  for (const [at, row] of read.entries()) {
+    const error = apiErrorIn(new TextDecoder().decode(stored.body(row)));
+    if (error) faults.push({ ...stored.fault(row, "api_error", error), next: readBody(stored.index.row(row).id) });
+    if (at % bodiesPerTurn === 0) await setImmediate();
+  }
+  const unread = rows.length - read.length;
+  return { faults, blindSpots: unread > 0 ? [`Bodies not checked for errors: ${unread}.`] : [] };
+}
+
+const readBody = (id: string | undefined): string => `Read the body of ${id}.`;
+
+/** Quotes the server's own words for an error status, and advises reading a body only if there is one. */
+export function explainStatus(fault: Fault, stored: StoredRequests | undefined): Pick<Fault, "evidence" | "next"> {
+  const { evidence, request } = fault;
+  const text = new TextDecoder().decode(stored?.body(request?.row)).trim();
+  const isMarkup = text.startsWith("<");
+  const message = isMarkup ? undefined : messageIn(parseJson(text) ?? text);
+  const isMissing = request?.status === 404 || request?.status === 410;
+  const hasMore = text.length > (message?.length ?? 0) * 2 + 40 && !(isMissing && isMarkup);
+  const advice = isMissing
+    ? "Check the path."
+    : (request?.status ?? 0) < 500
+      ? "Check what the page sends."
+      : undefined;
+  const next = hasMore ? readBody(request?.id) : advice;
+  return { evidence: message ? `${evidence}: ${message}` : evidence, ...(next && { next }) };
+}
