@@ -14,7 +14,7 @@ import { now, PageClock } from "./page-clock.ts";
 
 type Native = (...values: unknown[]) => unknown;
 
-const frameMs = 1_000 / 60;
+const framesPerSecond = 60;
 /** The HTML standard gives a timer at least 4 ms once timers have started each other five times. */
 const [mostNesting, nestedMs] = [5, 4];
 
@@ -71,7 +71,8 @@ function start(): void {
     });
   }
 
-  const nextFrameAt = (): number => (Math.floor(now() / frameMs + 0.001) + 1) * frameMs;
+  const period = 1_000 / framesPerSecond;
+  const nextFrameAt = (): number => (Math.floor(now() / period + 0.001) + 1) * period;
   const requestFrame = (callback: FrameRequestCallback): number => {
     const id = requestAnimationFrame((time) => {
       clock.jobs.delete(`frame ${id}`);
