@@ -1844,6 +1844,10 @@ paths:
                   type: string
                   maxLength: 10000
                   description: The text for a prompt.
+                changes:
+                  type: boolean
+                  default: true
+                  description: Say what changed in the page.
                 timeoutMs:
                   type: integer
                   minimum: 1
@@ -1942,6 +1946,9 @@ paths:
                     items:
                       type: string
                     description: The page's uncaught exceptions.
+                  changes:
+                    type: string
+                    description: Snapshot lines that came (+) and went (-), and validation messages (!). After a navigation, the new page's start.
                   url:
                     type: string
                   title:
@@ -2051,6 +2058,10 @@ paths:
                   type: string
                   maxLength: 10000
                   description: The text for a prompt.
+                changes:
+                  type: boolean
+                  default: true
+                  description: Say what changed in the page.
                 timeoutMs:
                   type: integer
                   minimum: 1
@@ -2149,6 +2160,9 @@ paths:
                     items:
                       type: string
                     description: The page's uncaught exceptions.
+                  changes:
+                    type: string
+                    description: Snapshot lines that came (+) and went (-), and validation messages (!). After a navigation, the new page's start.
         4XX:
           description: Refused.
           content:
@@ -2227,6 +2241,10 @@ paths:
                   type: string
                   maxLength: 10000
                   description: The text for a prompt.
+                changes:
+                  type: boolean
+                  default: true
+                  description: Say what changed in the page.
                 timeoutMs:
                   type: integer
                   minimum: 1
@@ -2325,6 +2343,9 @@ paths:
                     items:
                       type: string
                     description: The page's uncaught exceptions.
+                  changes:
+                    type: string
+                    description: Snapshot lines that came (+) and went (-), and validation messages (!). After a navigation, the new page's start.
         4XX:
           description: Refused.
           content:
@@ -2429,6 +2450,10 @@ paths:
                   type: string
                   maxLength: 10000
                   description: The text for a prompt.
+                changes:
+                  type: boolean
+                  default: true
+                  description: Say what changed in the page.
                 timeoutMs:
                   type: integer
                   minimum: 1
@@ -2527,6 +2552,9 @@ paths:
                     items:
                       type: string
                     description: The page's uncaught exceptions.
+                  changes:
+                    type: string
+                    description: Snapshot lines that came (+) and went (-), and validation messages (!). After a navigation, the new page's start.
         4XX:
           description: Refused.
           content:
@@ -2615,6 +2643,10 @@ paths:
                   type: string
                   maxLength: 10000
                   description: The text for a prompt.
+                changes:
+                  type: boolean
+                  default: true
+                  description: Say what changed in the page.
                 timeoutMs:
                   type: integer
                   minimum: 1
@@ -2713,6 +2745,9 @@ paths:
                     items:
                       type: string
                     description: The page's uncaught exceptions.
+                  changes:
+                    type: string
+                    description: Snapshot lines that came (+) and went (-), and validation messages (!). After a navigation, the new page's start.
                   scrollX:
                     type: integer
                   scrollY:
@@ -2816,6 +2851,10 @@ paths:
                   type: string
                   maxLength: 10000
                   description: The text for a prompt.
+                changes:
+                  type: boolean
+                  default: true
+                  description: Say what changed in the page.
                 timeoutMs:
                   type: integer
                   minimum: 1
@@ -2916,6 +2955,9 @@ paths:
                     items:
                       type: string
                     description: The page's uncaught exceptions.
+                  changes:
+                    type: string
+                    description: Snapshot lines that came (+) and went (-), and validation messages (!). After a navigation, the new page's start.
                   value:
                     type: string
                     description: What the field holds now.
@@ -3003,6 +3045,10 @@ paths:
                   type: string
                   maxLength: 10000
                   description: The text for a prompt.
+                changes:
+                  type: boolean
+                  default: true
+                  description: Say what changed in the page.
                 timeoutMs:
                   type: integer
                   minimum: 1
@@ -3103,6 +3149,9 @@ paths:
                     items:
                       type: string
                     description: The page's uncaught exceptions.
+                  changes:
+                    type: string
+                    description: Snapshot lines that came (+) and went (-), and validation messages (!). After a navigation, the new page's start.
                   value:
                     type: string
                     description: What the field holds now.
@@ -3191,6 +3240,10 @@ paths:
                   type: string
                   maxLength: 10000
                   description: The text for a prompt.
+                changes:
+                  type: boolean
+                  default: true
+                  description: Say what changed in the page.
                 timeoutMs:
                   type: integer
                   minimum: 1
@@ -3291,6 +3344,9 @@ paths:
                     items:
                       type: string
                     description: The page's uncaught exceptions.
+                  changes:
+                    type: string
+                    description: Snapshot lines that came (+) and went (-), and validation messages (!). After a navigation, the new page's start.
         4XX:
           description: Refused.
           content:
@@ -3394,6 +3450,10 @@ paths:
                   type: string
                   maxLength: 10000
                   description: The text for a prompt.
+                changes:
+                  type: boolean
+                  default: true
+                  description: Say what changed in the page.
                 timeoutMs:
                   type: integer
                   minimum: 1
@@ -3494,6 +3554,9 @@ paths:
                     items:
                       type: string
                     description: The page's uncaught exceptions.
+                  changes:
+                    type: string
+                    description: Snapshot lines that came (+) and went (-), and validation messages (!). After a navigation, the new page's start.
         4XX:
           description: Refused.
           content:
@@ -3539,6 +3602,10 @@ paths:
                   type: string
                   maxLength: 10000
                   description: The text for a prompt.
+                changes:
+                  type: boolean
+                  default: true
+                  description: Say what changed in the page.
                 timeoutMs:
                   type: integer
                   minimum: 1
@@ -3639,6 +3706,9 @@ paths:
                     items:
                       type: string
                     description: The page's uncaught exceptions.
+                  changes:
+                    type: string
+                    description: Snapshot lines that came (+) and went (-), and validation messages (!). After a navigation, the new page's start.
         4XX:
           description: Refused.
           content:
@@ -3823,6 +3893,9 @@ paths:
                     items:
                       type: string
                     description: The page's uncaught exceptions.
+                  changes:
+                    type: string
+                    description: Snapshot lines that came (+) and went (-), and validation messages (!). After a navigation, the new page's start.
                   waitedMs:
                     type: integer
                   note:

@@ -37,6 +37,7 @@ function actionText(answer: Answer): string {
     answer.blockedRequests && `blocked_by_user: ${counted(answer.blockedRequests, "request")} cancelled`,
     ...errors.map((error) => oneRow(`page error: ${error}`)),
     note && `[${note}]`,
+    answer.changes === "" && value === undefined && !moved && !navigation ? "[nothing changed]" : answer.changes,
   );
 }
 

@@ -42,6 +42,11 @@ export const limits = {
   pictureSide: 16_384,
   picturePixels: 64 * MB,
   mediaBytes: 100 * MB,
+  changesChars: 1_000,
+  changesWaitMs: 500,
+  comparedElements: 3_000,
+  changedPartElements: 500,
+  comparedFrames: 20,
   typedChars: 10_000,
   steps: 100,
   patches: 1_000,
@@ -170,6 +175,8 @@ export const waits = {
   startDrawingMs: 2_000,
   /** A page drawing, before it is taken not to. Firefox may owe a hidden page a frame for a second. */
   frameMs: 2_000,
+  /** A frame giving its part of `changes`. */
+  comparedFrameMs: 1_000,
   /** The tab that a click should open appearing. */
   newTabMs: 1_000,
   /** The browser opening a pop-up by itself, before pillion opens it. */

@@ -8,6 +8,7 @@ import { hasBeenPointedAt } from "./acting/press-guard.ts";
 import { scroll } from "./acting/scrolling.ts";
 import { matchesOf, summarize } from "./acting/targets.ts";
 import { focusForKeys, readTyped } from "./acting/typing.ts";
+import { endWatch, startWatch } from "./acting/watch-changes.ts";
 import { endAgentCode } from "./agent-code.ts";
 import { frameIdentity, maskFrames, pairFrames } from "./dom/child-frames.ts";
 import { drawFrames } from "./dom/next-frame.ts";
@@ -74,6 +75,8 @@ export function sharedHandlers({
     },
     finishAction,
     drawFrames,
+    startWatch,
+    endWatch,
 
     showLabel({ name }, call) {
       showOverlay(name, () => call.notice({ stop: true }));

@@ -192,6 +192,24 @@ export interface DrivingCalls {
   finishAction: [{ tasks: number }, { pressed: boolean; url: string; leavingFor: string | undefined }];
   /** Gives false if the page draws nothing. */
   drawFrames: [object, boolean];
+  /** `text` is a snapshot: of the whole document or, if that is `large`, of the `part` around `ref`. */
+  startWatch: [{ ref?: string }, { text: string; large: boolean; part?: string }];
+  endWatch: [
+    { before: { large: boolean; part?: string | undefined } | undefined },
+    {
+      text: string;
+      large: boolean;
+      /** `text` covers what the earlier text did. Otherwise it is the start of the document. */
+      comparable: boolean;
+      /** The other parts of a large document that were rewritten. */
+      elsewhere: string;
+      invalid: string[];
+      /** It changed in its last frame too. */
+      restless: boolean;
+      animating: boolean;
+      focused: boolean;
+    },
+  ];
   pageInfo: [
     object,
     {

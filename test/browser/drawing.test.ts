@@ -28,7 +28,7 @@ inBrowser("a background tab in use", () => {
   test("is read as the last click left it", async () => {
     const { does } = await open(drawsInFrames);
     for (let clicks = 1; clicks <= 10; clicks++) {
-      await does("click", { name: "Next" });
+      await does("click", { name: "Next", changes: false });
       expect((await does("get_text", { selector: "p" })).text).toBe(`Page ${clicks}`);
     }
   });
@@ -68,7 +68,7 @@ inBrowser("a background tab in use", () => {
   test.each(["setTimeout", "requestAnimationFrame"])("gets keys where %s moved the focus", async (later) => {
     const { does, reads } = await open(`<button onclick="${later}(() => field.focus())">Edit</button><input id=field>`);
     const steps = [
-      { action: "click", name: "Edit" },
+      { action: "click", name: "Edit", changes: false },
       { action: "type", text: "hello" },
     ];
     await does("steps", { steps });

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { withTraits } from "../field-traits.ts";
 import { flag, match, tab, timeoutMs, webUrl } from "../fields.ts";
 import { limits } from "../limits.ts";
 import type { Operation } from "../operation.ts";
@@ -26,6 +27,12 @@ export const effects = z.object({
     .describe("Signing requests that now wait for an answer."),
   blockedRequests: z.int().optional().describe("Requests to sites that the user has blocked. They were cancelled."),
   errors: z.array(z.string()).optional().describe("The page's uncaught exceptions."),
+  changes: z
+    .string()
+    .optional()
+    .describe(
+      "Snapshot lines that came (+) and went (-), and validation messages (!). After a navigation, the new page's start.",
+    ),
 });
 
 export type Effects = z.infer<typeof effects>;
@@ -34,6 +41,7 @@ export type DialogSeen = z.infer<typeof dialogSeen>;
 const common = {
   dialog: z.enum(["accept", "dismiss"]).optional().describe("The answer to a dialog that this opens within 2 s."),
   dialogText: z.string().max(10_000).optional().describe("The text for a prompt."),
+  changes: withTraits(z.boolean(), { unlisted: true }).default(true).describe("Say what changed in the page."),
   timeoutMs,
 };
 export type DialogPlan = Pick<z.infer<z.ZodObject<typeof common>>, "dialog" | "dialogText">;
@@ -51,6 +59,7 @@ const shared = {
   runs: "browser",
   output: effects,
   readings: targetReadings,
+  redaction: { prose: ["changes"] },
 } as const;
 // Agent platforms have no wallet operations.
 const profile = { omit: ["walletRequests"] };
@@ -253,7 +262,7 @@ export const actionOperations = {
     ...shared,
     summary: "Answer a dialog that an action left open",
     path: "/v1/tabs/{tab}/dialog",
-    input: z.strictObject({ tab, accept: z.boolean(), text: common.dialogText, timeoutMs }),
+    input: z.strictObject({ tab, accept: z.boolean(), text: common.dialogText, changes: common.changes, timeoutMs }),
     example: { tab: "active", accept: false },
     command: "dialog [accept]",
     readings: {

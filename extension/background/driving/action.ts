@@ -13,6 +13,7 @@ import type { GuardedTabs } from "../guard/guarded-tabs.ts";
 import type { Call } from "../lifetime/call.ts";
 import type { Secrets } from "../secrets/secrets.ts";
 import type { Dialogs } from "../tabs/dialogs.ts";
+import type { ChangeWatch } from "./changes.ts";
 import type { Drawing } from "./drawing.ts";
 import type { DrivenTab, DrivenTabs } from "./driven-tabs.ts";
 import { type Departure, followNavigation } from "./follow-navigation.ts";
@@ -51,6 +52,7 @@ export class Action {
     readonly tab: DrivenTab,
     readonly call: Call,
     private readonly parts: ActionParts,
+    private readonly changes?: ChangeWatch,
   ) {
     this.moreEffects = parts.effectHooks.map((hook) => hook(call));
   }
@@ -63,6 +65,7 @@ export class Action {
   async locate(target: Target, need: Need): Promise<Spot> {
     const spot = await locate(target, need, this.call, this.parts);
     this.label ??= spot.label;
+    await this.changes?.aimAt(spot.doc, spot.ref, need === "field", this.call);
     await this.enter(spot.doc, spot.url);
     // What is done in a frame often moves the whole tab.
     if (spot.doc.frameId !== 0) await this.enterTop();

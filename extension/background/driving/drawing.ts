@@ -70,9 +70,9 @@ export class Drawing {
   }
 
   /** As `frames`, for the tab's top document. A page that cannot be entered is not waited for. */
-  async topFrames(call: Call): Promise<void> {
+  async topFrames(call: Call): Promise<boolean> {
     const drawn = this.parts.documents.read(topOf(call.tabId), call, (doc) => this.frames(doc, call));
-    await call.atMost(Math.min(waits.frameMs, call.remainingMs / 2), drawn).catch(() => {});
+    return (await call.atMost(Math.min(waits.frameMs, call.remainingMs / 2), drawn).catch(() => {})) === true;
   }
 
   /** An action has answered without waiting for these documents to draw, so `caughtUp` does. */

@@ -11,6 +11,7 @@ import type { Link } from "../link/link.ts";
 import type { Dialogs } from "../tabs/dialogs.ts";
 import type { Tabs } from "../tabs/tabs.ts";
 import { Traffic } from "../tabs/traffic.ts";
+import type { ChangeWatch } from "./changes.ts";
 import type { DrivingPlatform } from "./platform.ts";
 
 /** What is kept about a tab from an agent's first action in it until it falls idle. */
@@ -24,6 +25,8 @@ export class DrivenTab {
   /** Frames whose navigation has ended in an error page since the last action began. */
   readonly failedFrames = new Set<number>();
   plan: DialogPlan = {};
+  /** The page before the last action, if a dialog kept that from saying what changed. */
+  unfinished: ChangeWatch | undefined;
   /** When the last action ended, or infinity while one runs. */
   actedUntil = 0;
   queue: Promise<unknown> = Promise.resolve();
@@ -31,11 +34,11 @@ export class DrivenTab {
 
   constructor(readonly holds: Holds) {}
 
-  /** The dialogs since the last answer, the latest action's own first. */
-  takeDialogs(): Pick<Effects, "dialog" | "otherDialogs"> {
+  /** The dialogs since the last answer, the latest action's own first. `taken` are those that this answer has so far. */
+  takeDialogs(taken: Effects = {}): Pick<Effects, "dialog" | "otherDialogs"> {
     const cut = (seen: DialogSeen): DialogSeen => ({ ...seen, message: shortenSafely(seen.message, 2_000) });
-    const [dialog, ...more] = this.dialogs.splice(0).map(cut);
-    const others = [...this.lateDialogs.splice(0).map(cut), ...more];
+    const [dialog, ...more] = [...(taken.dialog ? [taken.dialog] : []), ...this.dialogs.splice(0).map(cut)];
+    const others = [...(taken.otherDialogs ?? []), ...this.lateDialogs.splice(0).map(cut), ...more];
     return { dialog, otherDialogs: others.length > 0 ? others : undefined };
   }
 
@@ -111,6 +114,7 @@ export class DrivenTabs {
     await call.within(earlier);
     tab.lateDialogs.push(...tab.dialogs.splice(0).filter(({ state }) => state !== "open"));
     tab.failedFrames.clear();
+    tab.unfinished = undefined;
     tab.plan = { dialog: dialog ?? (dialogText === undefined ? undefined : "accept"), dialogText };
     tab.actedUntil = Number.POSITIVE_INFINITY;
     call.onEnd(() => Object.assign(tab, { actedUntil: Date.now() }));

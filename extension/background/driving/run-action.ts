@@ -4,10 +4,11 @@ import { navigated } from "../documents/documents.ts";
 import type { Call } from "../lifetime/call.ts";
 import type { ActionParts } from "./action.ts";
 import { Action, isGone } from "./action.ts";
+import { ChangeWatch } from "./changes.ts";
 import type { Departure } from "./follow-navigation.ts";
 /** Runs an action when the tab's earlier ones are done, exactly once. */
 export async function runAction<T extends object>(
-  plan: DialogPlan,
+  plan: DialogPlan & { changes: boolean },
   call: Call,
   parts: ActionParts,
   work: (action: Action) => Promise<T | undefined>,
@@ -16,6 +17,7 @@ export async function runAction<T extends object>(
   const { tabId } = call;
   grants.checkTab(tabId);
   const tab = await driven.takeTurn(plan, call);
+  const watch = plan.changes ? new ChangeWatch(tab.traffic, parts) : undefined;
   const input = await dialogs.unlessOpen(tabId, async () => {
     if (!tab.watching) await tabs.page(tabId);
     await drawing.wake(call);
@@ -24,10 +26,11 @@ export async function runAction<T extends object>(
       driven.watchTraffic(call),
       drawing.hold(call),
     ]);
+    await watch?.start(call);
     return ready;
   });
 
-  const action = new Action(input, tab, call, parts);
+  const action = new Action(input, tab, call, parts, watch);
   let result: T | undefined;
   let departure: Departure | undefined;
   try {
@@ -43,6 +46,10 @@ export async function runAction<T extends object>(
     if (!action.committed || (error as PillionError).code !== "dialog_open") throw error;
   }
   const effects = await action.report(departure);
-  drawing.catchUp(tabId, action.documents);
-  return { ...effects, ...(result as T) };
+  if (!watch) drawing.catchUp(tabId, action.documents);
+  const changes = await watch?.finish(action.documents, call, result && Reflect.get(result, "value"));
+  if (dialogs.find(tabId)) tab.unfinished = watch;
+  // A dialog may have opened while the page drew.
+  const dialogsSeen = tab.takeDialogs(effects);
+  return { ...effects, ...dialogsSeen, ...(result as T), changes };
 }

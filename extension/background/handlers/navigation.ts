@@ -10,6 +10,7 @@ import type { DocumentParts } from "../documents/documents.ts";
 import { topOf } from "../documents/documents.ts";
 import { readFrames } from "../documents/each-frame.ts";
 import { findEverywhere, hasTarget, targetIn } from "../documents/locate.ts";
+import { ChangeWatch } from "../driving/changes.ts";
 import type { Drawing } from "../driving/drawing.ts";
 import type { DrivenTabs } from "../driving/driven-tabs.ts";
 import type { DrivingPlatform } from "../driving/platform.ts";
@@ -103,7 +104,8 @@ export const navigationHandlers = (parts: Parts): Handlers<"navigate" | "wait" |
     call.needs = "read";
     const landed = await tabs.get(tabId, call);
     await parts.drawing.hold(call);
-    await parts.drawing.topFrames(call);
+    if (!input.changes) await parts.drawing.topFrames(call);
+    const changes = input.changes ? await new ChangeWatch(tab.traffic, parts).finish([], call) : undefined;
     const page = await documents
       .ask(topOf(tabId), "pageInfo", {}, call)
       .catch((error) =>
@@ -111,7 +113,7 @@ export const navigationHandlers = (parts: Parts): Handlers<"navigate" | "wait" |
           ? { url: landed.url, title: landed.title ?? "", status: undefined }
           : Promise.reject(error),
       );
-    return { url: page.url, title: page.title, status: page.status, ...tab.takeDialogs() };
+    return { url: page.url, title: page.title, status: page.status, ...tab.takeDialogs(), changes };
   },
 
   async wait(input, call) {
@@ -139,7 +141,7 @@ export const navigationHandlers = (parts: Parts): Handlers<"navigate" | "wait" |
     return { waitedMs: Date.now() - began, note, ...tab.takeDialogs() };
   },
 
-  async dialog({ accept, text }, call) {
+  async dialog({ accept, text, changes }, call) {
     const { tabs, dialogs, driven, platform, grants } = parts;
     const { id: tabId } = await tabs.get(call.tabId, call);
     if (!platform.capabilities.dialogsStayOpen) {
@@ -163,7 +165,9 @@ export const navigationHandlers = (parts: Parts): Handlers<"navigate" | "wait" |
         "That dialog is the user's: no action opened it.",
         "Wait for the user to answer it.",
       );
-    Object.assign(driven.use(call), { plan: {}, actedUntil: Date.now(), dialogs: [] });
+    const tab = driven.use(call);
+    const watch = changes ? tab.unfinished : undefined;
+    Object.assign(tab, { plan: {}, actedUntil: Date.now(), dialogs: [] });
     await open.answer(accept, text);
     return {
       dialog: {
@@ -171,6 +175,7 @@ export const navigationHandlers = (parts: Parts): Handlers<"navigate" | "wait" |
         message: shortenSafely(open.message, 2_000),
         state: accept ? "accepted" : "dismissed",
       },
+      changes: await watch?.finish([], call),
     };
   },
 });

@@ -4,11 +4,14 @@ import { Signal } from "../lifetime/signal.ts";
 
 /** Counts the requests that have had no response yet. */
 export class Traffic {
-  private readonly waiting = new Set<unknown>();
+  /** How many requests have begun. */
+  count = 0;
+  /** Each with the count before it began. */
+  private readonly waiting = new Map<unknown, number>();
   private readonly changed = new Signal();
 
   began(request: unknown): void {
-    this.waiting.add(request);
+    this.waiting.set(request, this.count++);
     this.changed.emit();
   }
 
@@ -20,6 +23,20 @@ export class Traffic {
   forget(): void {
     this.waiting.clear();
     this.changed.emit();
+  }
+
+  /** How many are waiting, of those that began after the first `count`. */
+  waitingSince(count: number): number {
+    return [...this.waiting.values()].filter((before) => before >= count).length;
+  }
+
+  /** Resolves once none of those is. */
+  answeredSince(count: number, call: Call): Promise<void> {
+    return new Promise((resolve) => {
+      const review = (): void => void (this.waitingSince(count) === 0 && resolve());
+      call.onEnd(this.changed.on(review));
+      review();
+    });
   }
 
   /** Resolves once none has been waiting for a while. */

@@ -4,7 +4,7 @@ import { nextTask } from "./next-task.ts";
 export type RequestFrame = (drawn: () => void) => void;
 
 let requestFrame: RequestFrame = (drawn) => requestAnimationFrame(drawn);
-let hasDrawn = false;
+let frames = 0;
 
 export function useFrames(request: RequestFrame): void {
   requestFrame = request;
@@ -17,10 +17,15 @@ export async function nextFrame(): Promise<boolean> {
   requestFrame(() => resolve(true));
   const drawn = await promise;
   clearTimeout(timer);
-  hasDrawn ||= drawn;
   // The frame's other callbacks, and its observers, come after this one.
   await nextTask();
+  if (drawn) frames++;
   return drawn;
+}
+
+/** How many frames have been waited for in this document. */
+export function framesDrawn(): number {
+  return frames;
 }
 
 /** Two frames, since many pages hear of input in one and show its result in the next. */
@@ -30,5 +35,5 @@ export async function drawFrames(): Promise<boolean> {
 
 /** Whether the page is hidden and has never drawn, so that what it builds in its first frames is missing. */
 export function isUndrawn(): boolean {
-  return document.hidden && !hasDrawn && performance.getEntriesByType("paint").length === 0;
+  return document.hidden && frames === 0 && performance.getEntriesByType("paint").length === 0;
 }

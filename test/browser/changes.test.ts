@@ -1,0 +1,92 @@
+import { expect, test } from "vitest";
+import { browserName, inBrowser, sharedBrowser } from "../harness/browser.ts";
+import { page } from "../harness/site.ts";
+
+const withoutRefs = (changes) => changes.replace(/ @[e-z]\d+/g, "").split("\n");
+
+inBrowser("an action's changes", () => {
+  const { bridge, site, open } = sharedBrowser();
+  const clicking = (does) => async (name) => withoutRefs((await does("click", { name })).changes);
+
+  test("are the lines that came and went once the page has drawn, with alerts first", async () => {
+    const { does, tab } = await open(`<p id=state>Draft</p><button>Idle</button>
+      <button onclick="requestAnimationFrame(() => { state.textContent = 'Saved ' + ++n; box.innerHTML = '<p role=alert>Mind ' + n })">Save</button>
+      <div id=box></div><script>n = 0</script>`);
+    const lines = await clicking(does)("Save");
+    expect(lines[0]).toMatch(/^\+ alert/);
+    expect(lines.join()).toContain("Mind 1");
+    expect(lines.slice(-2)).toEqual(['+ "Saved 1"', '- "Draft"']);
+    expect((await does("click", { name: "Idle" })).changes).toBe("");
+    expect(await does("click", { name: "Save", changes: false })).not.toHaveProperty("changes");
+    expect((await does("get_text", { selector: "#state" })).text).toBe("Saved 2");
+    expect((await bridge.cli("click", "--name", "Save", "--tab", tab)).stdout).toContain('\n+ "Saved 3"\n');
+    expect((await bridge.cli("click", "--name", "Idle", "--tab", tab)).stdout).toContain("[nothing changed]");
+  });
+
+  test("give a form's validation message, and the start of the next page", async () => {
+    site.routes["/sent"] = page(`<h1>Thanks</h1>${"<p>A line of small print</p>".repeat(200)}`);
+    const { does } = await open(
+      `<form action=/sent><label>Email <input type=email required></label><button>Send</button></form>`,
+    );
+    expect((await does("fill", { name: "Email", value: "nope" })).changes).toBe("");
+    expect((await clicking(does)("Send"))[0]).toMatch(/^! textbox "Email": ".*email address/);
+    await does("fill", { name: "Email", value: "ada@example.com" });
+    for (const { changes } of [await does("click", { name: "Send" }), await does("navigate", { go: "reload" })]) {
+      expect(changes).toMatch(/^\+ heading "Thanks".*\n\[cut: \d+ more[^\n]*\]$/s);
+      expect(changes.lastIndexOf("\n")).toBeLessThanOrEqual(1_000);
+    }
+  });
+
+  test("cover shadow roots and frames in reach, and hide secrets", async () => {
+    const echo = "<script>onmessage = ({ data }) => document.body.append(data)</script><body>";
+    site.routes["/echo"] = page(echo);
+    const { does } = await open(`<input type=password id=secret><div id=host></div><iframe src=/echo></iframe>
+      <button onclick="root.textContent = 'In the shadow ' + secret.value; frames[0].onmessage({ data: 'In the frame' })">Go</button>
+      <script>root = host.attachShadow({ mode: "closed" })</script>`);
+    expect(JSON.stringify(await does("fill", { selector: "#secret", value: "c0rrect-horse" }))).not.toContain("horse");
+    expect(await clicking(does)("Go")).toEqual(['+ "In the shadow [redacted]"', '+ "In the frame"']);
+  });
+
+  test("say when a request that the action began is unanswered, and otherwise show its result", async () => {
+    Object.assign(site.routes, { "/never": () => undefined, "/soon": "" });
+    const { does } = await open(`<button onclick="fetch('/never')">Hang</button>
+      <button onclick="fetch('/soon').then(() => document.body.append('Loaded'))">Load</button>`);
+    expect(await clicking(does)("Hang")).toEqual([expect.stringContaining("requests still unanswered: 1")]);
+    // A busy machine may answer too late, and then that is said.
+    expect((await clicking(does)("Load"))[0]).toMatch(/^\+ "Loaded"$|unanswered: 1/);
+  });
+
+  test("stay short on a huge page and on one that never rests, and say so", async () => {
+    const huge =
+      await open(`<p><button onclick="this.nextSibling.remove(); document.body.insertAdjacentHTML('beforeend', '<p>Far away')">Go</button><b>Near</b></p>
+      ${"<p><b>Row</b></p>".repeat(25_000)}`);
+    expect(withoutRefs((await huge.does("click", { selector: "button" })).changes)).toEqual([
+      '+ "Far away"',
+      '- "Near"',
+      expect.stringContaining("a large page"),
+    ]);
+    expect((await huge.does("navigate", { go: "reload" })).changes).toMatch(
+      /^\+ button "Go".*start of a large page\]$/s,
+    );
+    const restless = await open(`<button>Go</button><div id=feed></div>
+      <script>(function tick(time) { feed.innerHTML = ("<p>" + time).repeat(300); requestAnimationFrame(tick) })()</script>`);
+    expect((await clicking(restless.does)("Go")).slice(-2)).toEqual([
+      expect.stringContaining("[cut:"),
+      "[the page is still changing]",
+    ]);
+  });
+
+  test("say when keys did nothing in a page that has no real focus", async () => {
+    const { does } = await open("<div tabindex=0>Cell</div>");
+    const { changes } = await does("press", { selector: "div", key: "F2" });
+    expect(changes).toMatch(browserName === "firefox" ? /no real focus.*`update`/ : /^$/);
+  });
+
+  test.runIf(browserName === "chromium")("come with the answer to a dialog that held them up", async () => {
+    const { does } = await open(
+      `<button onclick="confirm('Sure?') && document.body.append('Deleted')">Delete</button>`,
+    );
+    expect(await does("click", { name: "Delete" })).not.toHaveProperty("changes");
+    expect((await does("dialog", { accept: true })).changes).toBe('+ "Deleted"');
+  });
+});
