@@ -29,6 +29,17 @@ components:
               type: string
             hint:
               type: string
+            results:
+              type: array
+              items:
+                type: object
+                properties:
+                  action:
+                    type: string
+                required:
+                  - action
+                additionalProperties: {}
+              description: What the steps before a failed one gave.
           required:
             - code
             - message
@@ -3902,102 +3913,6 @@ paths:
                     type: string
                 required:
                   - waitedMs
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-  /v1/tabs/{tab}/steps:
-    post:
-      operationId: steps
-      tags:
-        - Driving
-      summary: Run several actions in order
-      description: Each step is an action's input, plus `action`. All are checked first. It stops at the first failure and says which. Needs level `control`.
-      parameters:
-        - schema:
-            type: string
-            minLength: 1
-            maxLength: 64
-            description: A tab id, or `active` for the tab in front.
-            example: active
-          required: true
-          description: A tab id, or `active` for the tab in front.
-          name: tab
-          in: path
-      requestBody:
-        required: true
-        content:
-          application/json:
-            example:
-              steps:
-                - action: scroll
-                  to: bottom
-                - action: scroll
-                  to: top
-            schema:
-              type: object
-              properties:
-                steps:
-                  type: array
-                  items:
-                    type: object
-                    properties:
-                      action:
-                        type: string
-                        enum:
-                          - navigate
-                          - click
-                          - hover
-                          - drag
-                          - scroll
-                          - fill
-                          - type
-                          - press
-                          - upload
-                          - dialog
-                          - wait
-                    required:
-                      - action
-                    additionalProperties: {}
-                  minItems: 1
-                  maxItems: 100
-                timeoutMs:
-                  type: integer
-                  minimum: 1
-                  maximum: 600000
-                  default: 30000
-                  description: The call's deadline, in milliseconds.
-              required:
-                - steps
-              additionalProperties: false
-      responses:
-        "200":
-          description: Done.
-          content:
-            application/json:
-              schema:
-                type: object
-                properties:
-                  results:
-                    type: array
-                    items:
-                      type: object
-                      properties:
-                        action:
-                          type: string
-                      required:
-                        - action
-                      additionalProperties: {}
-                required:
-                  - results
         4XX:
           description: Refused.
           content:
@@ -7912,6 +7827,105 @@ paths:
                     type: boolean
                 required:
                   - stopping
+        4XX:
+          description: Refused.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+        5XX:
+          description: Failed.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /v1/tabs/{tab}/steps:
+    post:
+      operationId: steps
+      tags:
+        - Driving
+      summary: Run several actions and reads in order
+      description: Each step is its operation's input, plus `action`, and needs what that operation needs. All are checked first. It stops at the first failure, whose error has the earlier `results`. Needs level `read`.
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 64
+            description: A tab id, or `active` for the tab in front.
+            example: active
+          required: true
+          description: A tab id, or `active` for the tab in front.
+          name: tab
+          in: path
+      requestBody:
+        required: true
+        content:
+          application/json:
+            example:
+              steps:
+                - action: wait
+                  selector: body
+                - action: text
+            schema:
+              type: object
+              properties:
+                steps:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      action:
+                        type: string
+                        enum:
+                          - eval
+                          - text
+                          - snapshot
+                          - navigate
+                          - click
+                          - hover
+                          - drag
+                          - scroll
+                          - fill
+                          - type
+                          - press
+                          - upload
+                          - dialog
+                          - wait
+                    required:
+                      - action
+                    additionalProperties: {}
+                  minItems: 1
+                  maxItems: 100
+                  description: Each with its own tool's fields.
+                timeoutMs:
+                  type: integer
+                  minimum: 1
+                  maximum: 600000
+                  default: 30000
+                  description: The call's deadline, in milliseconds.
+              required:
+                - steps
+              additionalProperties: false
+      responses:
+        "200":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  results:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        action:
+                          type: string
+                      required:
+                        - action
+                      additionalProperties: {}
+                required:
+                  - results
         4XX:
           description: Refused.
           content:

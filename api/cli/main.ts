@@ -1,5 +1,6 @@
 import http from "node:http";
 import { Command, CommanderError } from "commander";
+import { failureText } from "../compact/answers.ts";
 import { errorCodes, toFailure } from "../contract/errors.ts";
 import { version } from "../contract/version.ts";
 import { addBridgeCommands } from "./bridge-commands.ts";
@@ -29,6 +30,6 @@ program.parseAsync().catch((thrown) => {
   }
   const error = toFailure(thrown);
   if (process.argv.includes("--json")) say(JSON.stringify({ error }));
-  else warn(`${error.code}: ${error.message}\n${error.hint}`);
+  else warn(failureText(error));
   process.exitCode = errorCodes[error.code]?.exit ?? 1;
 });

@@ -1,4 +1,4 @@
-import type { actionOperations, DialogSeen, Effects, stepOperations } from "../contract/operations/actions.ts";
+import type { actionOperations, DialogSeen, Effects } from "../contract/operations/actions.ts";
 import { shortUrl } from "./events.ts";
 import { counted, lines, oneRow, words } from "./words.ts";
 import type { Writers } from "./writers.ts";
@@ -41,7 +41,7 @@ function actionText(answer: Answer): string {
   );
 }
 
-export const actionWriters: Writers<keyof typeof actionOperations | keyof typeof stepOperations> = {
+export const actionWriters: Writers<keyof typeof actionOperations> = {
   navigate: actionText,
   click: actionText,
   hover: actionText,
@@ -53,5 +53,4 @@ export const actionWriters: Writers<keyof typeof actionOperations | keyof typeof
   upload: actionText,
   dialog: actionText,
   wait: actionText,
-  steps: ({ results }) => lines(...results.map((result) => oneRow(`${result.action}: ${actionText(result as never)}`))),
 };

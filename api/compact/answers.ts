@@ -1,4 +1,7 @@
+import type { Failure } from "../contract/errors.ts";
+import { stepsAmong } from "../contract/operation.ts";
 import type { Arguments, JsonOperation, Output } from "../contract/operations.ts";
+import routes from "../contract/routes.derived.ts";
 import { actionWriters } from "./actions.ts";
 import { agentWriters } from "./agents.ts";
 import { bridgeWriters } from "./bridge.ts";
@@ -11,6 +14,7 @@ import { seeingWriters } from "./seeing.ts";
 import { tableWriters } from "./table.ts";
 import { tabWriters } from "./tabs.ts";
 import { walletWriters } from "./wallet.ts";
+import { lines, oneRow } from "./words.ts";
 import type { Writers } from "./writers.ts";
 
 const writers: Writers<JsonOperation> = {
@@ -26,7 +30,23 @@ const writers: Writers<JsonOperation> = {
   ...explainWriters,
   ...patchWriters,
   ...captureWriters,
+  steps: ({ results }, { steps }) => stepsText(results, steps),
 };
+
+function stepsText(results: { action: string }[], inputs: object[] = []): string {
+  const names = stepsAmong(routes);
+  return lines(
+    ...results.map((result, index) => {
+      const write = writers[names.get(result.action) as JsonOperation];
+      return oneRow(`${result.action}: ${write(result as never, (inputs[index] ?? {}) as never)}`);
+    }),
+  );
+}
+
+/** An error as short text, after the results of the steps that came before it. */
+export function failureText({ code, message, hint, results = [] }: Failure): string {
+  return lines(stepsText(results), `${code}: ${message}`, hint);
+}
 
 /** An answer as short text, which says wherever something was left out. */
 export function compact<Name extends JsonOperation>(name: Name, output: Output<Name>, input: Arguments<Name>): string {

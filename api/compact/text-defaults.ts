@@ -33,7 +33,8 @@ export async function fillInDefaults(
 ): Promise<string | undefined> {
   for (const { name, textDefault } of route.fields) if (textDefault !== undefined) input[name] ??= textDefault;
   if (!route.tabField || input[route.tabField] !== undefined) return undefined;
-  const { tab, note } = chooseTab(await listTabs(), accessNeeded(route, input) === "read", howToNameTab);
+  const reads = accessNeeded(route, input) === "read" && !route.mayNeedControl;
+  const { tab, note } = chooseTab(await listTabs(), reads, howToNameTab);
   input[route.tabField] = tab;
   return note;
 }

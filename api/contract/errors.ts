@@ -42,6 +42,8 @@ export interface Failure {
   code: ErrorCode;
   message: string;
   hint: string;
+  /** What the steps before a failed one gave. */
+  results?: { action: string }[];
 }
 
 export class PillionError extends Error implements Failure {
@@ -49,12 +51,13 @@ export class PillionError extends Error implements Failure {
     readonly code: ErrorCode,
     message: string,
     readonly hint: string,
+    readonly results?: Failure["results"],
   ) {
     super(message);
   }
 
-  static from({ code, message, hint }: Failure): PillionError {
-    return new PillionError(code, message, hint);
+  static from({ code, message, hint, results }: Failure): PillionError {
+    return new PillionError(code, message, hint, results);
   }
 }
 
@@ -65,6 +68,9 @@ export function messageOf(error: unknown): string {
 }
 
 export function toFailure(error: unknown): Failure {
-  if (error instanceof PillionError) return { code: error.code, message: error.message, hint: error.hint };
+  if (error instanceof PillionError) {
+    const { code, message, hint, results } = error;
+    return { code, message, hint, ...(results && { results }) };
+  }
   return { code: "internal", message: messageOf(error), hint: "This is a fault in pillion. Please report it." };
 }

@@ -45,6 +45,7 @@ export const flag = (description: string): z.ZodDefault<z.ZodBoolean> =>
   z.boolean().default(false).describe(description);
 
 export const failure = z.object({ code: z.string(), message: z.string(), hint: z.string() });
+export const stepResults = z.array(z.looseObject({ action: z.string() }));
 export const level = z.enum(["read", "control"]);
 export const reach = z.enum(["shared", "all"]);
 export const headers = z.array(z.string()).describe("`Name: value` lines.");

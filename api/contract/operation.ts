@@ -55,6 +55,10 @@ interface Entry {
   controlWith?: readonly string[];
   /** Values that need a token with the scope `control`, whatever level the user has granted. */
   controlScopeWith?: Record<string, string>;
+  /** It needs whatever the operations that it runs need, which may be more than `access`. */
+  mayNeedControl?: true;
+  /** `steps` can run it: under its own name, or under this one. */
+  step?: true | string;
   /** False when it needs control but leaves no page in which to say who is driving. */
   drives?: false;
   /** The field that holds the URL that it goes to, whose site the activity log and the popup name. */
@@ -112,6 +116,18 @@ export function scopeNeeded(entry: Operation, input: object): Access {
     ([name, value]) => Reflect.get(input, name) === value,
   );
   return raised ? "control" : accessNeeded(entry, input);
+}
+
+/** The operations that `steps` can run, by the `action` that names each. */
+export function stepsAmong<Name extends string>(
+  entries: Record<Name, Pick<Operation, "step" | "path">>,
+): Map<string, Name> {
+  return new Map(
+    (Object.keys(entries) as Name[]).flatMap((name): [string, Name][] => {
+      const { step } = entries[name];
+      return step ? [[step === true ? name : step, name]] : [];
+    }),
+  );
 }
 
 /** Whether the fields that are not in the path travel as a JSON body, and not in the query. */

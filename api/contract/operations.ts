@@ -1,5 +1,5 @@
 import type * as z from "zod";
-import { actionOperations, stepOperations } from "./operations/actions.ts";
+import { actionOperations } from "./operations/actions.ts";
 import { agentOperations } from "./operations/agents.ts";
 import { bridgeOperations } from "./operations/bridge.ts";
 import { captureOperations } from "./operations/captures.ts";
@@ -8,17 +8,17 @@ import { explainOperations } from "./operations/explain.ts";
 import { patchOperations } from "./operations/patches.ts";
 import { readingOperations } from "./operations/reading.ts";
 import { seeingOperations } from "./operations/seeing.ts";
+import { stepOperations } from "./operations/steps.ts";
 import { tableOperations } from "./operations/table.ts";
 import { tabOperations } from "./operations/tabs.ts";
 import { walletOperations } from "./operations/wallet.ts";
 
-export const operations = {
+const single = {
   ...tabOperations,
   ...readingOperations,
   ...seeingOperations,
   ...tableOperations,
   ...actionOperations,
-  ...stepOperations,
   ...diagnosisOperations,
   ...explainOperations,
   ...captureOperations,
@@ -27,6 +27,8 @@ export const operations = {
   ...agentOperations,
   ...bridgeOperations,
 } as const;
+
+export const operations = { ...single, ...stepOperations(single) } as const;
 
 type Operations = typeof operations;
 

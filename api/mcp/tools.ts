@@ -1,4 +1,4 @@
-import { compact } from "../compact/answers.ts";
+import { compact, failureText } from "../compact/answers.ts";
 import { fillInDefaults } from "../compact/text-defaults.ts";
 import { toFailure } from "../contract/errors.ts";
 import type { Field } from "../contract/field-list.ts";
@@ -84,7 +84,6 @@ export async function callTool(tool: OperationName, given: Values, run: Run): Pr
     const { base64: data, mimeType, incomplete } = output as LinkFile;
     return { content: [{ type: "image", data, mimeType }, ...text(note), ...text(incomplete && `[${incomplete}]`)] };
   } catch (thrown) {
-    const { code, message, hint } = toFailure(thrown);
-    return { isError: true, content: text(`${code}: ${message}\n${hint}`) };
+    return { isError: true, content: text(failureText(toFailure(thrown))) };
   }
 }

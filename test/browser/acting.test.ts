@@ -262,6 +262,7 @@ inBrowser("acting", () => {
       url: `${site.other}/next`,
       title: "Next",
       status: 200,
+      changes: expect.any(String),
     });
     expect((await does("navigate", { url: `${site.other}/next#part` })).url).toMatch(/#part$/);
     const titles = [];
@@ -346,7 +347,7 @@ inBrowser("acting", () => {
     );
     const { results } = await does("steps", { steps: [click, { action: "wait", text: "Drop" }] });
     expect((await bridge.cli("click", /@\w+/.exec(results[0].target)[0], "--tab", tab)).stdout).toMatch(
-      /^ok button "A" @e\d+\n$/,
+      /^ok button "A" @e\d+\n\[nothing changed\]\n$/,
     );
     expect(await reads("clicks")).toEqual(["a", "a", "a"]);
   });

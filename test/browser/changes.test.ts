@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { browserName, inBrowser, sharedBrowser } from "../harness/browser.ts";
+import { overHttp } from "../harness/mcp.ts";
 import { page } from "../harness/site.ts";
 
 const withoutRefs = (changes) => changes.replace(/ @[e-z]\d+/g, "").split("\n");
@@ -80,6 +81,36 @@ inBrowser("an action's changes", () => {
     const { does } = await open("<div tabindex=0>Cell</div>");
     const { changes } = await does("press", { selector: "div", key: "F2" });
     expect(changes).toMatch(browserName === "firefox" ? /no real focus.*`update`/ : /^$/);
+  });
+
+  test("steps can read, within the token's scope, and a failure keeps the earlier results", async () => {
+    const { tab, does, refuses } = await open(`<button onclick="shown.textContent++">Add</button><p id=shown>0</p>`);
+    const [add, read] = [
+      { action: "click", name: "Add" },
+      { action: "text", selector: "p" },
+    ];
+    const steps = [add, read, { action: "snapshot" }, { action: "eval", code: "shown.textContent * 7" }];
+    expect((await does("steps", { steps })).results).toMatchObject([
+      { action: "click", changes: '+ "1"\n- "0"' },
+      { action: "text", text: "1" },
+      { action: "snapshot", snapshot: expect.stringContaining('button "Add"') },
+      { action: "eval", value: 7 },
+    ]);
+    const failing = [read, { action: "eval", code: "missing" }, add];
+    expect(await refuses("steps", { steps: failing })).toMatchObject({
+      code: "script_error",
+      results: [{ text: "1" }],
+    });
+    expect((await bridge.cli("steps", JSON.stringify(failing), "--tab", tab)).stderr).toMatch(
+      /^text: .*1\nscript_error: Step 2/s,
+    );
+
+    const reader = await bridge.as("Reader", "read");
+    expect((await reader.call("steps", { tab, steps: [read] })).results).toMatchObject([{ text: "1" }]);
+    expect(await reader.refusal("steps", { tab, steps })).toMatchObject({ code: "insufficient_scope" });
+    const mcp = await overHttp(bridge);
+    expect(await mcp.says("steps", { steps: [add] })).toMatch(/^invalid_request: Which tab/);
+    expect(await mcp.says("steps", { tab, steps: [add, read] })).toMatch(/^click: ok button "Add".*\ntext: .*2$/s);
   });
 
   test.runIf(browserName === "chromium")("come with the answer to a dialog that held them up", async () => {

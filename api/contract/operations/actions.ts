@@ -60,6 +60,7 @@ const shared = {
   output: effects,
   readings: targetReadings,
   redaction: { prose: ["changes"] },
+  step: true,
 } as const;
 // Agent platforms have no wallet operations.
 const profile = { omit: ["walletRequests"] };
@@ -302,36 +303,5 @@ export const actionOperations = {
     command: "wait [target]",
     tool: { show: ["timeoutMs"], readOnly: true },
     profile,
-  },
-} as const satisfies Record<string, Operation>;
-
-export const stepOperations = {
-  steps: {
-    ...shared,
-    summary: "Run several actions in order",
-    description:
-      "Each step is an action's input, plus `action`. All are checked first. It stops at the first failure and says which.",
-    path: "/v1/tabs/{tab}/steps",
-    runs: "bridge",
-    input: z.strictObject({
-      tab,
-      steps: z
-        .array(z.looseObject({ action: z.enum(Object.keys(actionOperations) as (keyof typeof actionOperations)[]) }))
-        .min(1)
-        .max(limits.steps),
-      timeoutMs,
-    }),
-    output: z.object({ results: z.array(z.looseObject({ action: z.string() })) }),
-    example: {
-      tab: "active",
-      steps: [
-        { action: "scroll", to: "bottom" },
-        { action: "scroll", to: "top" },
-      ],
-    },
-    command: "steps <steps>",
-    cancellable: true,
-    readings: { steps: { help: "A JSON list of steps, or - for standard input." } },
-    tool: false,
   },
 } as const satisfies Record<string, Operation>;

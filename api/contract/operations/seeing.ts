@@ -18,6 +18,7 @@ export const seeingOperations = {
     summary: "Outline the page, with refs to act on",
     description: 'Lines like `button "Add to cart" @e12`, through frames and shadow roots. Quoted lines are text.',
     path: "/v1/tabs/{tab}/snapshot",
+    step: "snapshot",
     redaction: { prose: ["snapshot"] },
     input: z
       .strictObject({

@@ -1,7 +1,7 @@
 import { OpenAPIHono, type RouteConfig } from "@hono/zod-openapi";
 import { stringify } from "yaml";
 import * as z from "zod";
-import { failure } from "../../contract/fields.ts";
+import { failure, stepResults } from "../../contract/fields.ts";
 import { limits } from "../../contract/limits.ts";
 import { hasBody, type Operation, pathFields } from "../../contract/operation.ts";
 import { operations } from "../../contract/operations.ts";
@@ -26,7 +26,11 @@ export interface Described {
   responses: Record<string, { description: string; content: Content }>;
 }
 
-const errorBody = z.object({ error: failure }).meta({ id: "Error" });
+const errorBody = z
+  .object({
+    error: failure.extend({ results: stepResults.optional().describe("What the steps before a failed one gave.") }),
+  })
+  .meta({ id: "Error" });
 
 function accessNote({ access, controlWith }: Operation): string {
   if (access === "session") return "Needs the session token.";

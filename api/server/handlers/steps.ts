@@ -1,11 +1,15 @@
 import { checkInput } from "../../contract/check-input.ts";
-import { PillionError, toFailure } from "../../contract/errors.ts";
-import { type Output, operations } from "../../contract/operations.ts";
+import { type Failure, PillionError, toFailure } from "../../contract/errors.ts";
+import { scopeNeeded, stepsAmong } from "../../contract/operation.ts";
+import { type BrowserOperation, type Output, operations } from "../../contract/operations.ts";
+import { checkScope } from "../access/callers.ts";
 import type { Handlers } from "./handler.ts";
 
-function inStep(index: number, action: string, error: unknown, done: string): unknown {
+const names = stepsAmong(operations);
+
+function inStep(index: number, action: string, error: unknown, done: string, results?: Failure["results"]): unknown {
   return error instanceof PillionError
-    ? new PillionError(error.code, `Step ${index + 1} (${action}): ${error.message} ${done}`, error.hint)
+    ? new PillionError(error.code, `Step ${index + 1} (${action}): ${error.message} ${done}`, error.hint, results)
     : error;
 }
 
@@ -16,7 +20,10 @@ export const stepHandlers: Handlers<"steps"> = {
       try {
         if ("tab" in fields)
           throw new PillionError("invalid_request", 'A step has no "tab" of its own.', "Send one call for each tab.");
-        return { action, input: checkInput(operations[action], { timeoutMs, ...fields, tab: named }) };
+        const name = names.get(action) as BrowserOperation;
+        const input = checkInput(operations[name], { timeoutMs, ...fields, tab: named });
+        checkScope(caller, scopeNeeded(operations[name], input));
+        return { action, name, input };
       } catch (error) {
         throw inStep(index, action, error, "Nothing ran.");
       }
@@ -25,13 +32,13 @@ export const stepHandlers: Handlers<"steps"> = {
     // Named once, so that the steps stay in their tab if the user switches to another.
     const { id: tab } = await browser.call("get_tab", { tab: named, timeoutMs }, caller);
     const results: Output<"steps">["results"] = [];
-    for (const [index, { action, input }] of checked.entries()) {
+    for (const [index, { action, name, input }] of checked.entries()) {
       const place = { tab };
       const log = (outcome: string): void =>
         bridge.activity.add({
           agent: caller.name,
           token: caller.id,
-          operation: action,
+          operation: name,
           ...place,
           detail: `step ${index + 1} of ${checked.length}`,
           outcome,
@@ -41,7 +48,7 @@ export const stepHandlers: Handlers<"steps"> = {
         if (left <= 0) throw new PillionError("timeout", "No time was left for it.", "Raise `timeoutMs`.");
         results.push({
           action,
-          ...(await browser.call(action, { ...input, tab, timeoutMs: left } as never, { ...caller, place })),
+          ...(await browser.call(name, { ...input, tab, timeoutMs: left } as never, { ...caller, place })),
         });
         log("ok");
       } catch (error) {
@@ -51,6 +58,7 @@ export const stepHandlers: Handlers<"steps"> = {
           action,
           error,
           index === 0 ? "No other step ran." : `The ${index} before it ran, and none after.`,
+          results,
         );
       }
     }
