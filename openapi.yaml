@@ -7880,6 +7880,7 @@ paths:
                           - eval
                           - text
                           - snapshot
+                          - table
                           - navigate
                           - click
                           - hover

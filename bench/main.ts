@@ -1,6 +1,7 @@
 import { cpus } from "node:os";
 import { cleanUp } from "../test/harness/scratch.ts";
 import { peers } from "./against-peers.ts";
+import { changes } from "./changes.ts";
 import { diagnosis } from "./diagnosis.ts";
 import { floor } from "./floor.ts";
 import { footprint, scaling } from "./footprint.ts";
@@ -10,7 +11,19 @@ import { redaction } from "./redaction.ts";
 import { search } from "./search.ts";
 import { sourceMaps } from "./source-maps.ts";
 
-const parts = { peers, floor, overhead, scaling, diagnosis, gallery, search, sourceMaps, footprint, redaction };
+const parts = {
+  peers,
+  floor,
+  changes,
+  overhead,
+  scaling,
+  diagnosis,
+  gallery,
+  search,
+  sourceMaps,
+  footprint,
+  redaction,
+};
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts);
 const unknown = wanted.find((name) => !(name in parts));
 if (unknown) throw new Error(`There is no part "${unknown}". The parts are: ${Object.keys(parts).join(", ")}.`);

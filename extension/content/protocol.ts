@@ -193,11 +193,12 @@ export interface DrivingCalls {
   /** Gives false if the page draws nothing. */
   drawFrames: [object, boolean];
   /** `text` is a snapshot: of the whole document or, if that is `large`, of the `part` around `ref`. */
-  startWatch: [{ ref?: string }, { text: string; large: boolean; part?: string }];
+  startWatch: [{ ref?: string }, { text: string; url: string; large: boolean; part?: string }];
   endWatch: [
     { before: { large: boolean; part?: string | undefined } | undefined },
     {
       text: string;
+      url: string;
       large: boolean;
       /** `text` covers what the earlier text did. Otherwise it is the start of the document. */
       comparable: boolean;

@@ -19,6 +19,8 @@ interface Line {
 const mostEdits = 200;
 const longestLine = 300;
 const urgentRole = /^(alert|alertdialog|dialog|status)\b/;
+const quoted = /"(?:[^"\\]|\\.)*"/g;
+const quotedOrFocus = new RegExp(`${quoted.source}| focused(?= |$)`, "g");
 const refIn = (text: string): string | undefined => / @(\w+)$/.exec(text)?.[1];
 
 function linesOf(outline: string): Line[] {
@@ -31,12 +33,12 @@ function linesOf(outline: string): Line[] {
       const depth = line.length - whole.length;
       if (depth <= urgentDepth) urgentDepth = urgentRole.test(whole) ? depth : Number.POSITIVE_INFINITY;
       // Quoted text is the page's, and is matched only to be kept.
-      const text = whole.replace(/"(?:[^"\\]|\\.)*"| focused(?= |$)/g, (found) => (found[0] === '"' ? found : ""));
+      const text = whole.replace(quotedOrFocus, (found) => (found[0] === '"' ? found : ""));
       return {
         text,
         depth,
         focused: text !== whole,
-        urgent: depth >= urgentDepth || / invalid[ a-z]* @\w+$/.test(text),
+        urgent: depth >= urgentDepth || / invalid\b/.test(text.replace(quoted, "")),
       };
     });
 }

@@ -38,6 +38,13 @@ inBrowser("an action's changes", () => {
     }
   });
 
+  test("report an address that changes while the page draws", async () => {
+    const { does } = await open(
+      `<button onclick="requestAnimationFrame(() => history.pushState(0, '', '/later'))">Go</button>`,
+    );
+    expect((await does("click", { name: "Go" })).navigation).toEqual({ url: `${site.url}/later` });
+  });
+
   test("cover shadow roots and frames in reach, and hide secrets", async () => {
     const echo = "<script>onmessage = ({ data }) => document.body.append(data)</script><body>";
     site.routes["/echo"] = page(echo);
@@ -84,17 +91,26 @@ inBrowser("an action's changes", () => {
   });
 
   test("steps can read, within the token's scope, and a failure keeps the earlier results", async () => {
-    const { tab, does, refuses } = await open(`<button onclick="shown.textContent++">Add</button><p id=shown>0</p>`);
+    const { tab, does, refuses } = await open(
+      `<button onclick="shown.textContent++">Add</button><p id=shown>0</p><table><tr><th>Fruit<tr><td>Fig</table>`,
+    );
     const [add, read] = [
       { action: "click", name: "Add" },
       { action: "text", selector: "p" },
     ];
-    const steps = [add, read, { action: "snapshot" }, { action: "eval", code: "shown.textContent * 7" }];
+    const steps = [
+      add,
+      read,
+      { action: "snapshot" },
+      { action: "eval", code: "shown.textContent * 7" },
+      { action: "table" },
+    ];
     expect((await does("steps", { steps })).results).toMatchObject([
       { action: "click", changes: '+ "1"\n- "0"' },
       { action: "text", text: "1" },
       { action: "snapshot", snapshot: expect.stringContaining('button "Add"') },
       { action: "eval", value: 7 },
+      { action: "table", rows: [["Fig"]] },
     ]);
     const failing = [read, { action: "eval", code: "missing" }, add];
     expect(await refuses("steps", { steps: failing })).toMatchObject({

@@ -5,6 +5,7 @@ import { browserName, inBrowser, launched } from "../harness/browser.ts";
 import { drive } from "../harness/driving.ts";
 import { everydayBrowser } from "../harness/everyday.ts";
 import { picture } from "../harness/picture.ts";
+import { until } from "../harness/scratch.ts";
 import { page, startSite } from "../harness/site.ts";
 
 // The waits here are the input under test: browsers end idle connections, back off from failed ones, and stop drawing
@@ -19,6 +20,22 @@ inBrowser("over time", { concurrent: true, timeout: 240_000 }, () => {
     expect(bridge.serving.stdout.match(/connected/g)).toHaveLength(1);
     expect(picture(await hidden.gets("get_screenshot")).at(10, 10)).toBe("0,255,0");
     expect((await bridge.call("get_tab", { tab: "active" })).id).toBe(front.id);
+  });
+
+  test("a background tab that has fallen idle is hidden again, and draws again when it is next used", async () => {
+    const [bridge, site] = [await launched(), await startSite()];
+    const { does } = await drive(
+      bridge,
+      site,
+      `<p id=shown></p><script>
+        const requestFrame = requestAnimationFrame;
+        const draw = (left) => (left ? requestFrame(() => draw(left - 1)) : (shown.textContent = "Drawn"));
+        document.onvisibilitychange = () => document.hidden && fetch("/hidden");
+      </script><button onclick="draw(60)">Draw</button>`,
+    );
+    await until(() => site.hits("/hidden").length, "the tab to fall idle", 60_000);
+    await does("click", { name: "Draw" });
+    expect(await does("wait", { text: "Drawn", timeoutMs: 15_000 })).toHaveProperty("waitedMs");
   });
 
   test("returns after the bridge was down for 60 s, and two profiles are both listed", async () => {

@@ -12,6 +12,7 @@ export const tableOperations = {
     group: "Reading",
     method: "POST",
     path: "/v1/tabs/{tab}/table",
+    step: "table",
     redaction: { prose: ["columns", "rows", "csv"] },
     access: "read",
     controlWith: ["all", "next"],

@@ -1,4 +1,5 @@
 import { limits, waits } from "../../../api/contract/limits.ts";
+import type { Effects } from "../../../api/contract/operations/actions.ts";
 import { redactProse } from "../../../api/contract/redaction/redact.ts";
 import type { ContentCalls } from "../../content/protocol.ts";
 import { type Change, changesBetween, writeChanges } from "../../rules/changes.ts";
@@ -35,6 +36,8 @@ const notes = {
 
 /** Works out an action's `changes`, by comparing each document's snapshot before and after it. */
 export class ChangeWatch {
+  /** Where the tab was when it was compared, if that is another page or address. */
+  navigation: Effects["navigation"];
   /** The element that was acted on, and whether it was given keys. */
   private target: { ref: string; keys: boolean } | undefined;
   private readonly before = new Map<OpenDocument, Before>();
@@ -99,6 +102,8 @@ export class ChangeWatch {
       doc.ask("endWatch", { before: extentOf(this.before.get(doc)) }, call),
     );
     const isNewPage = ![...read.keys()].some((doc) => doc.frameId === 0 && this.before.has(doc));
+    for (const [doc, { url }] of read)
+      if (doc.frameId === 0 && url !== this.before.get(doc)?.url) this.navigation = { url };
     const known = await this.parts.secrets.knownTo(call);
     // Before anything is compared or cut, either of which could let a part of a secret out.
     const clean = (text: string): string => redactProse(text, known);
@@ -125,7 +130,10 @@ export class ChangeWatch {
       unread.size + (isNewPage ? 0 : this.unread.size) > 0 && notes.frames,
       this.target?.keys && changes.length === 0 && !some(({ focused }) => focused) && notes.unfocused,
     ];
-    const shown = changes.filter((change) => !repeatsValue(change));
+    const messages = changes.filter(({ sign }) => sign === "!");
+    const repeatsMessage = ({ sign, text }: Change): boolean =>
+      sign === "+" && messages.some((message) => message.text.includes(`${text.slice(text.lastIndexOf(" "))}: `));
+    const shown = changes.filter((change) => !repeatsValue(change) && !repeatsMessage(change));
     return [writeChanges(shown, limits.changesChars), ...remarks.map((remark) => remark && `[${remark}]`)]
       .filter(Boolean)
       .join("\n");

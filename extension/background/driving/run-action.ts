@@ -47,9 +47,10 @@ export async function runAction<T extends object>(
   }
   const effects = await action.report(departure);
   if (!watch) drawing.catchUp(tabId, action.documents);
-  const changes = await watch?.finish(action.documents, call, result && Reflect.get(result, "value"));
+  const value = result && Reflect.get(result, "value");
+  const changes = effects.navigation?.loading ? undefined : await watch?.finish(action.documents, call, value);
   if (dialogs.find(tabId)) tab.unfinished = watch;
-  // A dialog may have opened while the page drew.
+  // A dialog may have opened, or the tab have moved on, while the page drew.
   const dialogsSeen = tab.takeDialogs(effects);
-  return { ...effects, ...dialogsSeen, ...(result as T), changes };
+  return { ...effects, navigation: effects.navigation ?? watch?.navigation, ...dialogsSeen, ...(result as T), changes };
 }

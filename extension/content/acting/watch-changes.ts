@@ -15,12 +15,18 @@ const partsShown = 30;
 class Watch {
   readonly invalid = new Set<HTMLInputElement>();
   readonly rewritten = new Set<Element>();
-  /** How many frames had been waited for when the page last changed. */
-  changedAt = Number.NEGATIVE_INFINITY;
+  /** How many frames had been waited for at the start, and when the page last changed. */
+  private readonly startedAt = framesDrawn();
+  private changedAt = Number.NEGATIVE_INFINITY;
   private readonly observer = new MutationObserver((records) => this.note(records));
   private readonly listening = new AbortController();
 
   constructor(readonly animations: Set<Animation>) {}
+
+  /** It was still changing in the last frame that was waited for. */
+  get isRestless(): boolean {
+    return this.changedAt > this.startedAt && this.changedAt >= framesDrawn() - 1;
+  }
 
   follow(root: Node): void {
     this.observer.observe(root, { subtree: true, childList: true, characterData: true, attributes: true });
@@ -91,12 +97,13 @@ export async function startWatch(
   const roots = rootsUnlessLarge();
   const around = selfAndAncestors(ref ? elementOf(ref, call) : undefined);
   for (const root of roots ?? new Set([document, ...around.map((each) => each.getRootNode())])) own.follow(root);
-  if (roots) return { text: await outline(undefined, call), large: false };
+  const url = location.href;
+  if (roots) return { text: await outline(undefined, call), url, large: false };
   const tooLarge = around.findIndex((each) => !isSmall(each));
   const part = around[(tooLarge < 0 ? around.length : tooLarge) - 1];
-  if (!part) return { text: "", large: true };
+  if (!part) return { text: "", url, large: true };
   await giveRefs([part], call);
-  return { text: await outlineParts([part], call), large: true, part: refOf(part, call) };
+  return { text: await outlineParts([part], call), url, large: true, part: refOf(part, call) };
 }
 
 /** The small parts of a large page that were rewritten outside `compared`, with alerts and dialogs first. */
@@ -145,11 +152,12 @@ export async function endWatch(
   const labels = await describe(fields, call);
   return {
     text: await (parts ? outlineParts(parts, call) : outline(undefined, call)),
+    url: location.href,
     large,
     comparable: before !== undefined && (before.large ? !compared || isSmall(compared) : !large),
     elsewhere: before?.large ? await outlineParts(rewritten, call) : "",
     invalid: fields.map((field, index) => `${labels[index]}: ${JSON.stringify(field.validationMessage)}`),
-    restless: own !== undefined && own.changedAt >= framesDrawn() - 1,
+    restless: own?.isRestless === true,
     animating: isAnimating(own?.animations),
     focused: document.hasFocus(),
   };
