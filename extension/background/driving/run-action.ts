@@ -8,7 +8,7 @@ import { ChangeWatch } from "./changes.ts";
 import type { Departure } from "./follow-navigation.ts";
 /** Runs an action when the tab's earlier ones are done, exactly once. */
 export async function runAction<T extends object>(
-  plan: DialogPlan & { changes: boolean },
+  plan: DialogPlan & { changes?: boolean },
   call: Call,
   parts: ActionParts,
   work: (action: Action) => Promise<T | undefined>,
