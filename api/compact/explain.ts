@@ -4,8 +4,9 @@ import type { Writers } from "./writers.ts";
 
 type Rule = Pick<StyleExplanation, "selector" | "source" | "important">;
 
-const ruleText = ({ selector, source, important }: Rule): string =>
-  words(important && "!important", "from", selector && `${selector} in`, source);
+/** A losing rule's sheet is named only if it is not the winner's. */
+const ruleText = ({ selector, source, important }: Rule, winner?: Rule): string =>
+  words(important && "!important", "from", selector, source !== winner?.source && words(selector && "in", source));
 
 function styleText(style: StyleExplanation): string {
   const { property, value, declared, inheritedFrom, check, overridden, moreOverridden } = style;
@@ -18,7 +19,7 @@ function styleText(style: StyleExplanation): string {
         inheritedFrom && `on ${inheritedFrom}`,
         check === "differs" && "[the computed value differs: layout or an unseen style decides]",
       ),
-      ...overridden.map((lost) => `not ${lost.value} ${ruleText(lost)}: ${lost.why}`),
+      ...overridden.map((lost) => `not ${lost.value} ${ruleText(lost, style)}: ${lost.why}`),
       moreOverridden && `and ${moreOverridden} more`,
     ),
   );

@@ -121,7 +121,7 @@ inBrowser("explain", () => {
       framework: "custom element",
     });
     expect((await bridge.cli("explain", "#order", "--tab", tab, "--properties", "color")).stdout).toMatch(
-      /is visible\..*\ncolor: rgb\(0, 128, 0\) \(green\) from \.order in <style> 1\n {4}not red from \.order in <style> 1: earlier\n$/,
+      /is visible\..*\ncolor: rgb\(0, 128, 0\) \(green\) from \.order in <style> 1\n {4}not red from \.order: earlier\n$/,
     );
   });
 

@@ -45,7 +45,7 @@ export async function explain(
   const { visible, reasons, cover } = new Reasons(element, matcher).all();
   const styles = (asked ?? usualProperties)
     .map((property) => traceStyle(element, property, matcher))
-    .filter(({ source, overridden }) => asked || overridden.length > 0 || !source.startsWith("the browser"));
+    .filter(({ source }) => asked || !source.startsWith("the browser"));
   const found = {
     visible,
     reasons,

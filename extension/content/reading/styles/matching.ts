@@ -1,5 +1,6 @@
 import type Specificity from "@bramus/specificity";
 import { shadowRootOf } from "../../dom/shadow.ts";
+import { indexRules } from "./rule-index.ts";
 import type { Root, Sheets, StyleRule } from "./sheets.ts";
 
 /** A rule that selects an element, or its style attribute, with all that decides its rank. */
@@ -53,6 +54,7 @@ export function compareRanks(a: number[], b: number[]): number {
 /** Finds the rules that select an element: in its own tree, and through `:host`, `::slotted` and `::part`. */
 export class Matcher {
   private readonly found = new Map<Element, Match[]>();
+  private readonly indexes = new Map<Root, (element: Element) => StyleRule[]>();
 
   private constructor(
     readonly sheets: Sheets,
@@ -68,7 +70,7 @@ export class Matcher {
     if (known) return known;
     const all: Match[] = [];
     const search = (root: Root, depth: number, mark: string, test: (selector: string) => boolean): void => {
-      for (const rule of this.sheets.rulesOf(root)) {
+      for (const rule of mark ? this.sheets.rulesOf(root) : this.candidates(root, element)) {
         if (!(mark ? rule.selector.includes(mark) : test(rule.selector))) continue;
         const [best] = this.partsOf(rule.selector)
           .filter(({ selector }) => test(selector))
@@ -94,6 +96,12 @@ export class Matcher {
     }
     this.found.set(element, all);
     return all;
+  }
+
+  private candidates(root: Root, element: Element): StyleRule[] {
+    const index = this.indexes.get(root) ?? indexRules(this.sheets.rulesOf(root));
+    this.indexes.set(root, index);
+    return index(element);
   }
 
   /** Each selector of a list, as it is written. */
