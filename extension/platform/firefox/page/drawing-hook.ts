@@ -18,6 +18,9 @@ const framesPerSecond = 60;
 /** The HTML standard gives a timer at least 4 ms once timers have started each other five times. */
 const [mostNesting, nestedMs] = [5, 4];
 
+// The page may replace these later.
+const { CustomEvent, Event } = window;
+
 const tell = (type: string, detail?: number): boolean =>
   window.dispatchEvent(new CustomEvent(type, { detail, cancelable: true }));
 
@@ -119,13 +122,14 @@ function start(): void {
   }
 
   /** Frames that the page asked for while it had no hook are the browser's alone, and come within a second. */
-  let earlierFrames: Promise<unknown> | undefined;
+  let owesFrame = false;
   let installed = false;
   const install = (): void => {
     if (installed) return;
     installed = true;
     for (const swap of swaps) swap(true);
-    earlierFrames = document.scripts.length > 0 ? new Promise(requestAnimationFrame) : undefined;
+    owesFrame = document.scripts.length > 0;
+    if (owesFrame) requestAnimationFrame(() => (owesFrame = false));
   };
   const use = (on: boolean): void => {
     if (inUse === on) return;
@@ -150,7 +154,9 @@ function start(): void {
     },
     [wantFrameEvent](event) {
       event.preventDefault();
-      void Promise.resolve(earlierFrames).then(() => requestFrame(() => tell(frameEvent)));
+      const tellOfNext = (): number => requestFrame(() => tell(frameEvent));
+      if (owesFrame) requestAnimationFrame(tellOfNext);
+      else tellOfNext();
     },
   };
   for (const [type, listener] of Object.entries(listeners)) window.addEventListener(type, listener, true);
