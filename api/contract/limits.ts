@@ -137,6 +137,8 @@ export const waits = {
   refusedRedialMs: 3_000,
   /** A capture's events gathering into one message. */
   batchMs: 50,
+  /** The headers that a request was really sent with arriving, before it is recorded without them. */
+  sentHeadersMs: 300,
 
   // Tabs and documents
   /** The window manager resizing a window. */
@@ -211,6 +213,10 @@ export const waits = {
   consoleFlushMs: 500,
   /** The network domain reporting a failure that the Issues panel has reported. */
   issueMs: 250,
+  /** The raw headers of a response that the page may not see, or a worker taking up its script. */
+  lateEventMs: 1_000,
+  /** A page reading a `no-store` response, before its body is asked for all the same. */
+  unreadBodyMs: 250,
 
   // Firefox
   /** Warming a hidden tab again, since Firefox lets it cool after 2 s. */
@@ -219,8 +225,10 @@ export const waits = {
   cacheAllowanceMs: 600_000,
   /** A reload beginning after the memory cache was emptied for it. */
   cacheFreshMs: 500,
-  /** A whole body with no later event, before it is taken to be a service worker's. */
+  /** A page saying how its service worker answered. */
   workerCheckMs: 1_000,
+  /** A service worker leaving a patched request to the network. */
+  workerDeclinesMs: 1_000,
   /** A request that the page's hook began to patch reaching webRequest. */
   claimMs: 10_000,
   /** The patch hook entering a page that may be behind a dialog. */

@@ -22,18 +22,17 @@ export function typeOfDirective(directive: string): ResourceType {
   return types[directive.split("-")[0] as string] ?? "other";
 }
 
-/** Why the browser will have kept this response from the page, judged by the headers as the browser judges it. */
-export function corsRefusal(
-  method: string,
-  url: string,
-  request: readonly string[],
-  response: readonly string[],
-): string | undefined {
+/** Only secure servers are told a request's mode. Elsewhere a form-like POST carries an Origin in any mode. */
+export function isModeUnknown(method: string, request: readonly string[]): boolean {
+  const formLike = method === "POST" && /^$|^text\/plain|form/i.test(headerValue(request, "content-type") ?? "");
+  return formLike && headerValue(request, "sec-fetch-mode") === undefined;
+}
+
+/** Why the browser will have kept this response from the page, judged by the headers. An unknown mode counts as CORS. */
+export function corsRefusal(url: string, request: readonly string[], response: readonly string[]): string | undefined {
   const origin = headerValue(request, "origin");
   if (!origin || origin === parseUrl(url)?.origin) return undefined;
-  // Only secure servers are told the mode. Elsewhere a form-like POST carries an Origin in any mode.
-  const formLike = method === "POST" && /^$|^text\/plain|form/i.test(headerValue(request, "content-type") ?? "");
-  if ((headerValue(request, "sec-fetch-mode") ?? (formLike ? "" : "cors")) !== "cors") return undefined;
+  if ((headerValue(request, "sec-fetch-mode") ?? "cors") !== "cors") return undefined;
   const allowed = headerValue(response, "access-control-allow-origin");
   if (allowed === undefined) return "no Access-Control-Allow-Origin header";
   if (allowed !== origin && allowed !== "*") return "Access-Control-Allow-Origin names another origin";

@@ -53,6 +53,8 @@ export function madeHeaders(rule: PatchRule, use: string, requestHeaders: readon
 export const noResponseNote = "A request that got no response could not have it edited.";
 export const socketNote = "A WebSocket cannot be answered or redirected, so it was cancelled.";
 export const workerNote = "A request of a shared worker or a service worker cannot be answered, so it was cancelled.";
+export const authorizationNote =
+  "A request that is redirected to another origin loses its Authorization. An `edit` patch for the new URL can set it.";
 export const redirectNote = "A redirect has no body to edit. Match the URL that it leads to.";
 
 export function editsResponse({ action, status, headers, body }: PatchRule): boolean {

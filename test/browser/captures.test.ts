@@ -242,11 +242,11 @@ inBrowser("captures", () => {
       state: "stopped",
       stopReason: "requested",
     });
-    expect(await body("stream")).toMatchObject({
+    expect(await bridge.requests()).toMatchObject([{ pending: true }, { pending: true }]);
+    expect(await bridge.call("get_body", { capture: "latest", request: "stream" })).toMatchObject({
       body: "data: so far\n\n",
       incomplete: "still arriving when the capture stopped",
     });
-    expect(await bridge.requests({ match: "never" })).toHaveLength(1);
     await bridge.call("close_tab", { tab });
   });
 
@@ -261,7 +261,8 @@ inBrowser("captures", () => {
     await bridge.evaluate(tab, "console.log('own'); await (await fetch('/data.json')).text()");
     await bridge.call("stop_capture", { capture: "latest" });
     const own = `${site.url}/data.json`;
-    expect((await bridge.events()).map(({ type, text, url }) => `${type} ${text ?? url}`).sort()).toEqual([
+    const events = (await bridge.events()).filter(({ type }) => type !== "request_sent");
+    expect(events.map(({ type, text, url }) => `${type} ${text ?? url}`).sort()).toEqual([
       "console own",
       `request ${own}`,
       `response ${own}`,

@@ -1,8 +1,10 @@
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { PatchMarks } from "../../extension/background/patches/patch-marks.ts";
 import { NetworkWatch } from "../../extension/platform/chromium/background/network/network.ts";
-import { anyOrder, recordingSink } from "./fakes/browser-events.ts";
+import { anyOrder, fakeEvents, recordingSink } from "./fakes/browser-events.ts";
+
+vi.stubGlobal("chrome", { webRequest: fakeEvents("onCompleted").events });
 
 const url = "https://shop.test/a";
 const next = "https://shop.test/b";
@@ -14,16 +16,16 @@ const begins = (to = url, more = {}) => [
 ];
 const redirects = (to, status, redirectHasExtraInfo) =>
   begins(to, { redirectResponse: { status, headers: { Location: to } }, redirectHasExtraInfo });
-const responds = (status, hasExtraInfo = true, headers = text) => [
+const responds = (status, hasExtraInfo = true, more = {}) => [
   "responseReceived",
-  { response: { status, headers }, hasExtraInfo },
+  { response: { status, headers: text, ...more }, hasExtraInfo },
 ];
 const body = [["dataReceived", { dataLength: 5 }], ["loadingFinished"]];
 const fails = (errorText, more) => ["loadingFailed", { errorText, ...more }];
 const rawRequest = (name) => ["requestWillBeSentExtraInfo", { headers: { From: name } }];
-const rawResponse = (statusCode, name) => [
+const rawResponse = (statusCode, name, more = {}) => [
   "responseReceivedExtraInfo",
-  { statusCode, headers: { ...text, Via: name } },
+  { statusCode, headers: { ...text, Via: name }, ...more },
 ];
 const raw = (status, name = "network") => [rawRequest(name), rawResponse(status, name)];
 
@@ -47,15 +49,15 @@ const kinds = {
   },
   "a response from the cache": {
     lanes: [[begins(), ["requestServedFromCache"], responds(200), ...body]],
-    stored: [[request("page"), response(200, "", { fromCache: true }), hello]],
+    stored: [[request("page"), response(200, "", { fromCache: true, servedBy: "cache" }), hello]],
   },
   "a response that a 304 confirmed": {
     lanes: [[begins(), responds(200), ...body], raw(304)],
     stored: [[request("network"), response(200, "", { fromCache: true }), hello]],
   },
   "a service worker's response": {
-    lanes: [[begins(), responds(201, false), ...body]],
-    stored: [[request("page"), response(201), hello]],
+    lanes: [[begins(), responds(201, false, { fromServiceWorker: true }), ...body]],
+    stored: [[request("page"), response(201, "", { servedBy: "service_worker" }), hello]],
   },
   "a redirect": {
     lanes: [
@@ -80,14 +82,53 @@ const kinds = {
   "a request that the page aborted": failure(fails("net::ERR_ABORTED", { canceled: true }), "aborted_by_page"),
   "a request that the page's policy refused": failure(fails("", { blockedReason: "csp" }), "csp"),
   "a CORS failure": {
-    lanes: [[begins()], raw(500)],
-    last: [fails("net::ERR_FAILED", { corsErrorStatus: { corsError: "MissingAllowOriginHeader" } })],
+    lanes: [
+      [begins(), fails("net::ERR_FAILED", { corsErrorStatus: { corsError: "MissingAllowOriginHeader" } })],
+      raw(500),
+    ],
     stored: [[request("network"), response(500, "network"), failed("cors")]],
   },
   "a body that broke off": {
-    lanes: [[begins(), responds(200), body[0]], raw(200)],
-    last: [fails("net::ERR_CONTENT_LENGTH_MISMATCH")],
+    lanes: [[begins(), responds(200), body[0], fails("net::ERR_CONTENT_LENGTH_MISMATCH")], raw(200)],
     stored: [[request("network"), response(200, "network"), failed("connection")]],
+  },
+  "a request that is never answered": {
+    lanes: [
+      [begins(url, { initiator: { stack: { callFrames: [{ url: next, lineNumber: 2, columnNumber: 0 }] } } })],
+      [rawRequest("network")],
+    ],
+    stored: [[{ ...request("network"), initiator: `${next}:3:1` }]],
+  },
+  "an upload of a blob": {
+    lanes: [[begins(url, { request: { url, method: "POST", hasPostData: true } }), responds(200), ...body], raw(200)],
+    stored: [[{ ...request("network"), text: "blob", body: { size: 4 } }, response(200, "network"), hello]],
+  },
+  "a script's error page": {
+    lanes: [[begins(), responds(500), fails("net::ERR_ABORTED")], raw(500)],
+    stored: [[request("network"), response(500, "network"), hello]],
+  },
+  "a no-store response that the page never reads": {
+    lanes: [[begins(), responds(500, true, { headers: { "Cache-Control": "no-store" } }), body[0]], raw(500)],
+    stored: [[request("network"), response(500, "network"), hello]],
+  },
+  "a rejected cookie": {
+    lanes: [
+      [begins(), responds(200), ...body],
+      [
+        rawRequest("network"),
+        rawResponse(200, "network", {
+          blockedCookies: [{ blockedReasons: ["InvalidDomain"], cookieLine: "sid=1; Domain=x" }],
+        }),
+      ],
+    ],
+    stored: [
+      [
+        request("network"),
+        response(200, "network"),
+        { cause: "cookie_rejected", cookieName: "sid", reason: expect.stringContaining("Domain") },
+        hello,
+      ],
+    ],
   },
   "a request that a patch dropped": {
     rule: { action: "drop" },
@@ -102,19 +143,21 @@ const kinds = {
 };
 
 test.each(Object.entries(kinds))("%s is stored the same in any order of events", async (_, kind) => {
-  const { lanes, last = [], rule, stored } = kind;
+  const { lanes, rule, stored } = kind;
   const pauses = fc.infiniteStream(fc.boolean());
   const property = fc.asyncProperty(anyOrder(...lanes), pauses, async (events, pause) => {
-    const { sink, requests } = recordingSink();
+    const { sink, requests, announce } = recordingSink();
     const marks = new PatchMarks();
     if (rule) marks.set("1", url, { id: "p1", rule });
-    const network = new NetworkWatch({ top: "top", requester: () => [], numberOf() {} }, sink, marks);
-    const session = { send: async () => ({ body: "hello", base64Encoded: false }) };
-    for (const [name, params] of [...events, ...last]) {
+    const network = new NetworkWatch({ top: "top", requester: () => [], numberOf() {} }, sink, marks, { check() {} });
+    const session = { send: async () => ({ body: "hello", postData: "blob", base64Encoded: false }) };
+    for (const [name, params] of events) {
       network.on[`Network.${name}`]({ requestId: "1", timestamp: 1, ...params }, session);
+      if (pause.next().value) announce();
       if (pause.next().value) await new Promise(setImmediate);
     }
     await network.flush();
+    announce();
     expect(requests).toMatchObject(stored);
   });
   await fc.assert(property, { seed: 1, numRuns: 60 });

@@ -56,7 +56,8 @@ export function redactValue<Value>(value: Value, known?: KnownSecrets): Value {
   const copy = (part: unknown, name: string): unknown => {
     if (typeof part === "string") {
       // One of a fixed set of words, which a password may happen to equal.
-      if (/^(type|level|method|resourceType|cause|direction)$/.test(name) && /^[a-z_]+$/i.test(part)) return part;
+      if (/^(type|level|method|resourceType|cause|servedBy|direction)$/.test(name) && /^[a-z_]+$/i.test(part))
+        return part;
       if (/headers$/i.test(name)) return redactHeader(part, known);
       if (isSecretField(name, part)) return REDACTED;
       return name === "url" ? redactUrl(part, known) : redact(part, known);

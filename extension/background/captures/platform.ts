@@ -1,4 +1,4 @@
-import type { Cause, PageEvent, ResourceType } from "../../../api/contract/events.ts";
+import type { Cause, PageEvent, ResourceType, ServedBy } from "../../../api/contract/events.ts";
 import type { PastFailure, SocketFrame } from "../../content/protocol.ts";
 import type { Places } from "../../rules/reach.ts";
 import type { Call } from "../lifetime/call.ts";
@@ -27,7 +27,17 @@ export interface Watch {
   stop(): Promise<void>;
 }
 
+/** The reason of a gap. */
+export const workersOwnRequests =
+  "the site's shared worker or service worker made requests of its own, which may be for another tab";
+
 export interface TabSink {
+  /** Resolves when the page to be recorded has begun. A capture with `reload` takes nothing of the page before. */
+  readonly begun: Promise<void>;
+  /** The tab's next page is arriving, so the requests from now on are its own. */
+  pageAnswered(): void;
+  /** That page has replaced the last one. */
+  pageBegan(): void;
   socketFrame(frame: SocketFrame): void;
   /** A load that the browser refused before it became a request. */
   refused(failure: PastFailure & { time: number; places: Places }): void;
@@ -55,6 +65,18 @@ export interface SeenRequest {
   frame?: number | undefined;
   /** The documents that it comes from. Empty for a tab's own navigation. */
   places: Places;
+  /** The page, frame or worker that it is for, if that is not the last of `places`. */
+  documentUrl?: string | undefined;
+  initiator?: string | undefined;
+  /** As the page gave them, until `sent` has better. */
+  headers?: string[] | undefined;
+  body?: SeenBody | undefined;
+}
+
+export interface RequestNote {
+  cause: Cause;
+  reason: string;
+  cookieName?: string | undefined;
 }
 
 export interface SeenResponse {
@@ -63,14 +85,18 @@ export interface SeenResponse {
   statusText: string;
   protocol: string | undefined;
   fromCache: boolean;
+  /** Needed only for a service worker or a patch. */
+  servedBy?: ServedBy | undefined;
   patch?: string;
   headers: string[];
 }
 
-/** One request's progress. It ends with the first of `body`, `bodyUnavailable` and `failed`. */
+/** One request's progress. It ends with the first of `body`, `bodyUnavailable`, `cutOff` and `failed`. */
 export interface ExchangeSink {
-  /** The request as it went out. Until then, or until something follows, it is held back. */
-  sent(headers: string[], body?: SeenBody): void;
+  /** The request as it went out. It may be called again with a body that was read later, even after the end. */
+  sent(headers: string[] | undefined, body?: SeenBody): void;
+  /** Something that the browser holds against it. The same note counts once. */
+  note(note: RequestNote): void;
   responded(response: SeenResponse): void;
   /** Why a body of this type is not to be kept, if it is not. */
   declines(contentType: string): string | undefined;
@@ -78,5 +104,7 @@ export interface ExchangeSink {
   streamed(time: number, bytes: Uint8Array): void;
   body(time: number, body: SeenBody): void;
   bodyUnavailable(time: number, reason: string, size?: number): void;
+  /** Watching has ended while the response was still arriving. */
+  cutOff(time: number, soFar?: SeenBody): void;
   failed(time: number, error: string, cause: Cause): void;
 }

@@ -8,6 +8,7 @@ import type { SocketFrame } from "../../content/protocol.ts";
 import { withMargin } from "../../rules/margin.ts";
 import type { Places } from "../../rules/reach.ts";
 import type { Documents } from "../documents/documents.ts";
+import { isOwnRequest } from "../documents/own-requests.ts";
 import type { Grants } from "../grants/grants.ts";
 import { Call } from "../lifetime/call.ts";
 import { countedHooks, listen, type Release, releaseAll } from "../lifetime/signal.ts";
@@ -19,7 +20,16 @@ import type { Tab } from "../tabs/tabs.ts";
 import { Traffic } from "../tabs/traffic.ts";
 import { Exchange } from "./exchange.ts";
 import { Outbox } from "./outbox.ts";
-import type { CapturesPlatform, ConsoleLine, ExchangeSink, SeenRequest, TabSink, Watch } from "./platform.ts";
+import {
+  type CapturesPlatform,
+  type ConsoleLine,
+  type ExchangeSink,
+  type SeenRequest,
+  type TabSink,
+  type Watch,
+  workersOwnRequests,
+} from "./platform.ts";
+import { Unannounced } from "./unannounced.ts";
 
 type Navigation = { tabId: number; frameId: number; url: string; timeStamp: number };
 
@@ -31,7 +41,11 @@ export class Recorder implements TabSink {
   private pauseReason: PauseReason | null = null;
   private interruption: string | undefined;
   private readonly outbox: Outbox;
-  private readonly unsent = new Set<Exchange>();
+  private readonly unannounced = new Unannounced();
+  /** What is still left out as the doing of a page that is about to be reloaded. */
+  private ofOldPage: "all" | "lines" | undefined = "all";
+  private readonly beginning = Promise.withResolvers<void>();
+  readonly begun: Promise<void> = this.beginning.promise;
   private lastRequest: number;
   private watch: Watch | undefined;
   private release: Release = () => {};
@@ -53,6 +67,7 @@ export class Recorder implements TabSink {
     this.url = tab.url;
     this.lastRequest = order.lastRequest;
     this.outbox = new Outbox(order, tab.id, secrets, uplink);
+    if (!order.reload) this.pageBegan();
   }
 
   get paused(): boolean {
@@ -83,23 +98,35 @@ export class Recorder implements TabSink {
     await call.atMost(waits.secretFieldsMs, Promise.all(frames.map(({ id }) => this.enter(id))));
   }
 
+  pageAnswered(): void {
+    this.ofOldPage &&= "lines";
+  }
+
+  pageBegan(): void {
+    this.ofOldPage = undefined;
+    this.beginning.resolve();
+  }
+
   console({ event, places }: ConsoleLine): void {
-    if (this.admits(places)) this.emit(event);
+    if (!this.ofOldPage && this.admits(places)) this.emit(event);
   }
 
   request(seen: SeenRequest): ExchangeSink | undefined {
+    if (isOwnRequest(this.tabId, seen)) return undefined;
+    if (this.ofOldPage === "all" && seen.resourceType !== "document") return undefined;
     const places = [...seen.places, seen.url];
     if (!this.admits(places)) return undefined;
     // Checked at every step, because the user may take the tab back while a response is on its way.
     const emit = (event: Event, data?: string): void => {
-      if (event.type !== "request") this.traffic.answered(seen);
+      if (!event.type.startsWith("request")) this.traffic.answered(seen);
       if (!this.admits(places)) return;
       if ("headers" in event) event.headers = event.headers?.map((header) => this.withinReach(header, seen.places));
       this.emit(event, data);
     };
     this.traffic.began(seen);
-    const outlet = { order: this.order, unsent: this.unsent, emit };
-    return new Exchange(`r${++this.lastRequest}`, seen, outlet);
+    const outlet = { order: this.order, unannounced: this.unannounced, emit };
+    const documentUrl = seen.documentUrl ?? (seen.places.at(-1) || undefined);
+    return new Exchange(`r${++this.lastRequest}`, { ...seen, documentUrl, initiator: this.initiatorOf(seen) }, outlet);
   }
 
   refused({ url, resourceType, error, cause, time, places }: Parameters<TabSink["refused"]>[0]): void {
@@ -112,6 +139,7 @@ export class Recorder implements TabSink {
   }
 
   socketFrame({ places, url, binary, direction, text }: SocketFrame): void {
+    if (this.ofOldPage) return;
     if (url === undefined && this.grants.rules.blocked.length > 0) {
       return void this.gap(1, "left out, because its socket is older than the capture and may be a blocked site's");
     }
@@ -131,9 +159,10 @@ export class Recorder implements TabSink {
   }
 
   gap(lost: number | null, reason: string): void {
-    if (this.paused || this.stopped) return;
-    if (lost === null) this.outbox.add({ type: "gap", time: Date.now(), lost, reason });
-    else this.outbox.lose(lost, reason);
+    if (this.paused || this.stopped || (this.ofOldPage && reason === workersOwnRequests)) return;
+    if (lost !== null) return void this.outbox.lose(lost, reason);
+    this.unannounced.announceAll();
+    this.outbox.add({ type: "gap", time: Date.now(), lost, reason });
   }
 
   interrupted(why: string | undefined): void {
@@ -143,6 +172,9 @@ export class Recorder implements TabSink {
 
   async flush(): Promise<void> {
     await this.watch?.flush();
+    // A flush follows the reload. If that failed, the old page is the one to record after all.
+    this.pageBegan();
+    this.unannounced.announceAll();
     await this.outbox.flush();
   }
 
@@ -153,7 +185,7 @@ export class Recorder implements TabSink {
       if (reason === "requested") await this.watch?.flush();
       const unwatched = this.watch?.stop();
       if (reason === "requested") await unwatched;
-      for (const exchange of this.unsent) exchange.sent();
+      this.unannounced.announceAll();
       this.stopped = true;
       this.release();
       if (reason !== "browser_disconnected") await this.outbox.flush();
@@ -169,6 +201,13 @@ export class Recorder implements TabSink {
     return !url || this.grants.reaches(this.tabId, [...places, url], this.agent?.id)
       ? header
       : `${name}: [out of reach]`;
+  }
+
+  private initiatorOf({ initiator, places }: SeenRequest): string | undefined {
+    if (!initiator || !/^(blob:)?https?:/.test(initiator)) return undefined;
+    const inReach =
+      places.includes(initiator) || this.grants.reaches(this.tabId, [...places, initiator], this.agent?.id);
+    return inReach ? initiator : "[out of reach]";
   }
 
   /** Enters a frame, to learn what its secret fields hold before its forms are sent. */

@@ -3,6 +3,7 @@ import { randomId } from "../../../api/contract/link/proof.ts";
 import type { PatchInfo } from "../../../api/contract/operations/patches.ts";
 import { clip } from "../../../api/contract/paging.ts";
 import { redact } from "../../../api/contract/redaction/redact.ts";
+import { authorizationNote } from "../../rules/patching.ts";
 import { isBlocked, isBridge } from "../../rules/reach.ts";
 import type { Grants } from "../grants/grants.ts";
 import type { Patches } from "../patches/patches.ts";
@@ -24,7 +25,7 @@ const shownChars = 500;
 function describe({ id, tabId, rule, hits, missed, notes }: Patch, { tabs, platform, secrets }: Parts): PatchInfo {
   const shown = (body: string | undefined): string | undefined =>
     body && clip(redact(body, secrets.known(tabId)), shownChars);
-  const limits = [...platform.patchLimits(rule), ...notes];
+  const limits = [...platform.patchLimits(rule), ...(rule.redirectUrl ? [authorizationNote] : []), ...notes];
   return {
     ...{ id, tab: tabs.idOf(tabId), ...rule, hits, missed: missed || undefined },
     body: shown(rule.body),

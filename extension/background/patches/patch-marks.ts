@@ -35,8 +35,11 @@ export class PatchMarks {
   }
 
   /** What to lay over the real response's description. */
-  status(requestId: string, url: string): { status: number; patch: string } | undefined {
+  overlay(requestId: string, url: string): { status?: number; patch?: string; servedBy?: "patch" } {
     const patch = this.of(requestId, url);
-    return patch?.rule.status ? { status: patch.rule.status, patch: patch.id } : undefined;
+    return {
+      ...(patch?.rule.status && { status: patch.rule.status, patch: patch.id }),
+      ...(patch && /respond|redirect/.test(patch.rule.action) && { servedBy: "patch" }),
+    };
   }
 }

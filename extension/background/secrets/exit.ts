@@ -12,7 +12,7 @@ import { clipRedacted } from "../../rules/safe-cuts.ts";
 
 /** These fields hold pillion's own words and ids, which stay whole even if someone's password is "request". */
 const ownFields = new Set(
-  "type level cause resourceType direction request method id tab patch action state mimeType reach tag removed".split(
+  "type level cause servedBy resourceType direction request method id tab patch action state mimeType reach tag removed".split(
     " ",
   ),
 );

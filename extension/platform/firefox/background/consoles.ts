@@ -8,18 +8,30 @@ import { countedHooks, listen, type Release, releaseAll } from "../../../backgro
 import { placesOf } from "../../../background/tabs/frames.ts";
 import { restricted } from "../../../background/tabs/tabs.ts";
 import type { FromRelay, ToRelay } from "../console-protocol.ts";
+import { requestFacts } from "./network/page-facts.ts";
 import { RegisteredScripts } from "./registered-scripts.ts";
 
 const hook = { js: ["console-hook.js"], world: "MAIN" } as const;
 const relay = { js: ["console-relay.js"], world: "ISOLATED" } as const;
 
+const unhookedKept = 10;
+
+/** A page's console, as far as it was heard. */
+interface PageConsole {
+  memory: ConsoleMemory;
+  /** When the page was hooked, or undefined if that was at its start. */
+  since: Date | undefined;
+  /** What tells the page from the tab's others. */
+  id?: number;
+  /** When its hook was first taken out, and when it was last put back. */
+  unheard?: { from: Date; to?: Date };
+}
+
 interface WatchedTab {
   sinks: Set<TabSink>;
   /** Each relay, with a function that has it hand over what it holds. */
   relays: Map<chrome.runtime.Port, () => Promise<void>>;
-  memory: ConsoleMemory;
-  /** When the current page was hooked, or undefined if that was at its start. */
-  since: Date | undefined;
+  page: PageConsole;
   /** Someone read the console, so the current page stays hooked without a capture. */
   read: boolean;
   injecting: number;
@@ -29,6 +41,8 @@ interface WatchedTab {
 /** Firefox has no console API for extensions, so pages in use get a hook. */
 export class Consoles {
   private readonly tabs: PerTab<WatchedTab> = new PerTab(() => this.listen());
+  /** The consoles of the last pages to lose their hook, such as at a capture's end, in case they are read next. */
+  private readonly unhooked = new Map<number, PageConsole>();
   private readonly scripts = new RegisteredScripts("console", [relay, hook]);
 
   async read(tabId: number): Promise<KnownConsole> {
@@ -36,20 +50,24 @@ export class Consoles {
     tab.read = true;
     await this.inject(tabId, tab);
     await this.flush(tabId);
-    const missing = "Workers and the browser's own messages are not covered.";
-    if (!tab.since) return tab.memory.read(`From the start of this page. ${missing}`);
-    return tab.memory.read(
-      `Since ${tab.since.toISOString()}: Firefox does not give extensions earlier lines. A capture with \`reload\` records them. ${missing}`,
-    );
+    const { memory, since, unheard } = tab.page;
+    const coverage = [
+      since
+        ? `Since ${since.toISOString()}: Firefox does not give extensions earlier lines. A capture with \`reload\` records them.`
+        : "From the start of this page.",
+      unheard && `Lines from ${unheard.from.toISOString()} to ${unheard.to?.toISOString()} may be missing.`,
+      "Workers and the browser's own messages are not covered.",
+    ];
+    return memory.read(coverage.filter(Boolean).join(" "));
   }
 
   /** The console as far as it is known already. */
   async recall(tabId: number): Promise<KnownConsole> {
     await this.flush(tabId);
     const tab = this.tabs.get(tabId);
-    const whole = tab && !tab.since;
+    const whole = tab && !tab.page.since && !tab.page.unheard;
     return {
-      lines: tab?.memory.read("").lines ?? [],
+      lines: tab?.page.memory.read("").lines ?? [],
       coverage: whole
         ? "Also from the console."
         : "Firefox keeps no earlier console lines, exceptions or reasons for failures.",
@@ -85,6 +103,7 @@ export class Consoles {
       tab.read = false;
       this.tidy(tabId, tab);
     }
+    this.unhooked.clear();
   }
 
   private listen(): Release {
@@ -108,8 +127,7 @@ export class Consoles {
     return this.tabs.obtain(tabId, () => ({
       sinks: new Set(),
       relays: new Map(),
-      memory: new ConsoleMemory(),
-      since: new Date(),
+      page: { memory: new ConsoleMemory(), since: new Date() },
       read: false,
       injecting: 0,
       navigations: 0,
@@ -138,10 +156,10 @@ export class Consoles {
     if (!tab || (tab.sinks.size === 0 && tab.injecting === 0)) return port.disconnect();
     const frame = sender.frameId || undefined;
     if (!frame) {
-      tab.memory = new ConsoleMemory();
-      tab.since = tab.injecting > 0 ? new Date() : undefined;
+      tab.page = { memory: new ConsoleMemory(), since: tab.injecting > 0 ? new Date() : undefined };
+      if (!tab.page.since) for (const sink of tab.sinks) sink.pageBegan();
     }
-    const { memory, navigations: navigationsBefore } = tab;
+    const { page, navigations: navigationsBefore } = tab;
     const waiting: (() => void)[] = [];
     let heard = false;
     const located = placesOf(sender);
@@ -170,13 +188,15 @@ export class Consoles {
     port.onMessage.addListener((message: FromRelay) => {
       heard = true;
       if (message === "flushed") return waiting.shift()?.();
+      if ("page" in message) return frame || this.recognize(tabId, page, message.page);
       for (const event of message.events) {
-        if (event.type === "frame") for (const sink of tab.sinks) sink.socketFrame({ ...event.frame, places });
+        if (event.type === "mode" || event.type === "answer") requestFacts.emit(tabId, frame ?? 0, event);
+        else if (event.type === "frame") for (const sink of tab.sinks) sink.socketFrame({ ...event.frame, places });
         else if (event.type === "refused")
           for (const sink of tab.sinks) sink.refused({ ...event.failure, time: event.time, places });
         else {
           const line = { event: { ...event, frame }, places };
-          memory.add(line);
+          page.memory.add(line);
           for (const sink of tab.sinks) sink.console(line);
         }
       }
@@ -186,10 +206,21 @@ export class Consoles {
     await flush();
   }
 
+  /** Gives a page that was hooked before the lines that it had then. */
+  private recognize(tabId: number, page: PageConsole, id: number): void {
+    const earlier = this.unhooked.get(tabId);
+    this.unhooked.delete(tabId);
+    page.id = id;
+    if (earlier?.id === id) Object.assign(page, earlier, { unheard: { ...earlier.unheard, to: new Date() } });
+  }
+
   private tidy(tabId: number, tab: WatchedTab): void {
     if (tab.sinks.size > 0 || tab.read || this.tabs.get(tabId) !== tab) return;
     for (const port of tab.relays.keys()) port.disconnect();
     tab.relays.clear();
     this.tabs.delete(tabId);
+    if (tab.page.id === undefined) return;
+    this.unhooked.set(tabId, { unheard: { from: new Date() }, ...tab.page });
+    if (this.unhooked.size > unhookedKept) this.unhooked.delete(this.unhooked.keys().next().value as number);
   }
 }

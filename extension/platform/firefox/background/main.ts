@@ -62,7 +62,9 @@ start(({ grants, link }) => {
     patchLimits: (rule) => [
       ...patchLimits(rule),
       ...(patchedTabs.cacheMayHide
-        ? ["Styles and images in Firefox's memory cache are patched only in a reload through pillion."]
+        ? [
+            "Styles and images in Firefox's memory cache are patched only in a reload through pillion, which bypasses any service worker.",
+          ]
         : []),
     ],
     reload: (tabId, captured) =>

@@ -8,6 +8,7 @@ import { startRelay } from "../../../content/relay.ts";
 import { withMargin } from "../../../rules/margin.ts";
 import { type FromRelay, lineEvent, type Observation, type ToRelay, undoEvent } from "../console-protocol.ts";
 import { mixedContent, watchRefusals } from "./refusals.ts";
+import { watchWorkerAnswers } from "./worker-answers.ts";
 
 const batchLines = 500;
 const levels = ["debug", "log", "info", "warn", "error"];
@@ -18,6 +19,7 @@ function toEvent(detail: unknown): Observation | undefined {
   const [kind = "", source = "", stack = "", ...rest] = detail.split("\0");
   const whole = rest.join("\0");
   if (kind === "mixed") return mixedContent(source, "fetch");
+  if (kind === "mode") return { type: "mode", url: clip(source, limits.urlChars), cors: whole === "cors" };
   if (kind === "sent" || kind === "received") {
     const binary = stack === "binary" && /^[A-Za-z\d+/]*={0,2}$/.test(whole) && whole.length % 4 === 0;
     return {
@@ -63,8 +65,10 @@ startRelay<ToRelay, FromRelay>("console", ({ send, listening, close }) => {
     listening,
   );
   watchRefusals(add, listening);
+  watchWorkerAnswers(add, listening);
   return {
     onMessage() {
+      if (!recording) send({ page: performance.timeOrigin });
       recording = true;
       flush();
       send("flushed");

@@ -36,9 +36,32 @@ export function hookSockets(hooks: PageHooks, report: Report): void {
   });
 }
 
+/** A form-like POST to a plain-HTTP server does not show whether it is subject to CORS, so the page has to say. */
+function hookCorsModes(hooks: PageHooks, report: Report): void {
+  const tell = (method: unknown, resource: unknown, mode: unknown): void => {
+    const url = `${method}`.toUpperCase() === "POST" && URL.parse(`${resource}`, document.baseURI);
+    if (url && url.protocol === "http:" && url.origin !== location.origin)
+      report("mode", () => [url.href, "", `${mode}`]);
+  };
+  hooks.wrap(window, "fetch", {
+    apply(fetch, self, values) {
+      const [resource, options] = values;
+      const request = resource instanceof Request ? resource : undefined;
+      tell(options?.method ?? request?.method, request?.url ?? resource, options?.mode ?? request?.mode ?? "cors");
+      return apply(fetch, self, values);
+    },
+  });
+  hooks.wrap(XMLHttpRequest.prototype, "open", {
+    apply(open, xhr: XMLHttpRequest, values) {
+      tell(values[0], values[1], "cors");
+      return apply(open, xhr, values);
+    },
+  });
+}
+
 /** Firefox blocks a mixed-content fetch or XHR with no event at all. */
 export function hookMixedContent(hooks: PageHooks, report: Report): void {
-  if (location.protocol !== "https:") return;
+  if (location.protocol !== "https:") return void hookCorsModes(hooks, report);
   const insecure = (resource: unknown): string | undefined => {
     const url = resource instanceof Request ? resource.url : `${resource}`;
     return isMixedContent(url, location.href) ? url : undefined;

@@ -73,7 +73,7 @@ export class Attachment {
         (error) => session.parent ?? Promise.reject(whyRefused(error)),
       );
     try {
-      await Promise.all(this.sessions.map(enable));
+      await Promise.all(this.sessions.map((session) => session.awaitUnlessSilent(enable(session))));
     } catch (error) {
       release();
       throw error;

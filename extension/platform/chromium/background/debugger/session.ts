@@ -1,4 +1,6 @@
 import type { ProtocolMapping } from "devtools-protocol/types/protocol-mapping.js";
+import { atMost } from "../../../../../api/contract/at-most.ts";
+import { waits } from "../../../../../api/contract/limits.ts";
 
 type Commands = ProtocolMapping.Commands;
 type Events = ProtocolMapping.Events;
@@ -19,6 +21,7 @@ export class Session {
   /** It was held at its start, so all that it has done is recent. */
   isNew = false;
   keepsBodies = false;
+  bypassesServiceWorker = false;
   /** The frame at the top of its part of the page. */
   frameId: string | undefined;
   readonly contexts = new Map<number, ScriptContext>();
@@ -35,6 +38,11 @@ export class Session {
     ...[params]: Commands[Name]["paramsType"]
   ): Promise<Commands[Name]["returnType"]> {
     return chrome.debugger.sendCommand(this.target, method, params as never) as Promise<never>;
+  }
+
+  /** Waits for the tab itself without limit. A worker whose script never loaded, or a stuck frame, may never answer. */
+  awaitUnlessSilent(commands: Promise<unknown>): Promise<unknown> {
+    return this.parent ? atMost(waits.silentFrameMs, commands) : commands;
   }
 
   /** For a command that fails only because its target has gone, and then no longer matters. */

@@ -99,6 +99,7 @@ class Interceptor implements Feature {
   enable(session: Session): Promise<unknown> {
     const on = this.patches.rules().length > 0;
     // What a cache or a service worker answers is never paused.
+    session.bypassesServiceWorker = on;
     const bypass = [
       on && enableNetworkEvents(session),
       session.tell("Network.setCacheDisabled", { cacheDisabled: on }),
@@ -226,9 +227,14 @@ class Interceptor implements Feature {
 
 export function patchLimits(rule: PatchRule): string[] {
   const fixed = headersFixedByDebugger(rule);
-  return fixed.length > 0
-    ? [`Chromium does not let a patch change ${fixed.join(" or ")}. Requests get the rest, and are counted as missed.`]
-    : [];
+  return [
+    "The tab bypasses the cache and any service worker while it has a patch.",
+    ...(fixed.length > 0
+      ? [
+          `Chromium does not let a patch change ${fixed.join(" or ")}. Requests get the rest, and are counted as missed.`,
+        ]
+      : []),
+  ];
 }
 
 /** An attachment that is not `ready` is one from before a restart. Its tab stays fenced until it can attach. */

@@ -9,6 +9,7 @@ import type { Attachment } from "../debugger/attachment.ts";
 import type { FrameTree } from "../debugger/frame-tree.ts";
 import type { EventHandlers, Feature, Session } from "../debugger/session.ts";
 import { failureOf } from "./causes.ts";
+import { noteIn } from "./notes.ts";
 
 /** A failure that the browser notes for DevTools' Issues panel. */
 function failureIn({ details }: Protocol.Audits.InspectorIssue): PastFailure | undefined {
@@ -92,9 +93,14 @@ function refusalIn(text: string): PastFailure | undefined {
 export async function replayFailures(attachment: Attachment): Promise<PastFailure[]> {
   const failures: PastFailure[] = [];
   const issues: PastFailure[] = [];
+  const refused: PastFailure[] = [];
   const release = attachment.observe({
     on: {
-      "Log.entryAdded": ({ entry: { source, level, text, url, timestamp } }) => {
+      "Log.entryAdded": ({ entry }) => {
+        const { source, level, text, url, timestamp } = entry;
+        const [noted, note] = noteIn(entry) ?? [];
+        const resourceType = text.includes("apply style") ? "stylesheet" : "script";
+        if (noted && note) refused.push({ url: noted, resourceType, error: note.reason, cause: note.cause });
         const refusal = source === "network" ? undefined : refusalIn(text);
         if (wasOwnRequest(refusal?.url ?? url, timestamp)) return;
         if (refusal) issues.push(refusal);
@@ -105,9 +111,13 @@ export async function replayFailures(attachment: Attachment): Promise<PastFailur
       },
     },
   });
+  // The log is replayed only as it is switched on. It is left on, since a capture may be reading it.
   await Promise.all(
-    attachment.sessions.flatMap((session) => [session.tell("Log.enable"), session.tell("Log.disable")]),
+    attachment.sessions.map((session) =>
+      session.awaitUnlessSilent(Promise.all([session.tell("Log.disable"), session.tell("Log.enable")])),
+    ),
   );
   release();
-  return [...failures, ...issues];
+  // The last word on a URL counts. An error page is refused for its type too, but its status is the cause.
+  return [...refused, ...failures, ...issues];
 }

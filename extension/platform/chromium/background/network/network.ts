@@ -1,17 +1,23 @@
 import type { Protocol } from "devtools-protocol";
 import { atMost } from "../../../../../api/contract/at-most.ts";
 import { limits, waits } from "../../../../../api/contract/limits.ts";
-import type { TabSink, Watch } from "../../../../background/captures/platform.ts";
+import type { ExchangeSink, TabSink, Watch } from "../../../../background/captures/platform.ts";
+import { Recent } from "../../../../background/captures/recent.ts";
 import { releaseAll } from "../../../../background/lifetime/signal.ts";
 import type { PatchMarks } from "../../../../background/patches/patch-marks.ts";
+import { withoutFragment } from "../../../../rules/fragment.ts";
 import type { Attachment } from "../debugger/attachment.ts";
 import type { FrameTree } from "../debugger/frame-tree.ts";
 import type { EventHandlers, Feature, Session } from "../debugger/session.ts";
 import { failureOf } from "./causes.ts";
 import { IssueWatch } from "./issues.ts";
-import { seenResponse, typeOf } from "./request-details.ts";
+import { noteIn } from "./notes.ts";
+import { headerLines, initiatorOf, seenResponse, typeOf } from "./request-details.ts";
 import { type RawHeaders, RequestWatch } from "./request-watch.ts";
+import { ServiceWorkerNotes } from "./service-worker.ts";
 import { SocketWatch } from "./sockets.ts";
+import { inlineBody, largestUpload } from "./upload.ts";
+import { WorkerTraffic } from "./worker-traffic.ts";
 
 /** A request and its redirects, which share an id. */
 interface Chain {
@@ -22,10 +28,14 @@ interface Chain {
   rawIndex: number;
   /** What turns the browser's monotonic seconds into a time of day. */
   clock: number;
+  /** It is the script of a worker that the debugger has not attached to. */
+  awaitsWorker?: boolean;
 }
 
 const buffers = { maxTotalBufferSize: 25 * limits.bodyBytes, maxResourceBufferSize: 3 * limits.bodyBytes };
 const strayChains = 10_000;
+/** The errors with which the browser keeps a response from the page. */
+const refusesResponse = /: (?!Preflight)\w*(Allow|Wildcard)(Origin|Credentials)|BLOCKED_BY_(ORB|RESPONSE)/;
 
 /** For a feature that needs no bodies. It leaves a capture's buffers as they are. */
 export async function enableNetworkEvents(session: Session): Promise<void> {
@@ -35,11 +45,12 @@ export async function enableNetworkEvents(session: Session): Promise<void> {
 
 function enableNetwork(session: Session): Promise<unknown> {
   session.keepsBodies = true;
+  void session.tell("Log.enable");
   // Without durable messages, bodies go when the page does.
   return session.send("Network.enable", {
     ...buffers,
     enableDurableMessages: !session.parent,
-    maxPostDataSize: 3 * limits.bodyBytes,
+    maxPostDataSize: largestUpload,
   });
 }
 
@@ -47,18 +58,40 @@ function enableNetwork(session: Session): Promise<unknown> {
 export class NetworkWatch implements Feature {
   readonly usesNetwork = true;
   private refused: string[] = [];
+  readonly workers: WorkerTraffic;
   private readonly chains = new Map<string, Chain>();
+  /** The log names a request only by its URL. */
+  private readonly byUrl = new Recent<{ time: number; sink: ExchangeSink }>();
 
   constructor(
     private readonly frames: FrameTree,
     private readonly sink: TabSink,
     private readonly marks: PatchMarks,
-  ) {}
+    private readonly serviceWorker: ServiceWorkerNotes,
+  ) {
+    this.workers = new WorkerTraffic(frames, sink, this.byUrl);
+  }
 
   readonly on: EventHandlers = {
     "Inspector.targetCrashed": () => {
       this.sink.gap(null, "the page crashed");
       void this.abandon();
+    },
+    "Page.frameNavigated": ({ frame }) => {
+      if (frame.parentId) return;
+      this.workers.count();
+      this.sink.pageBegan();
+    },
+    "Page.loadEventFired": (_, session) => session.parent || this.serviceWorker.check(),
+    "Target.attachedToTarget": ({ targetInfo }) => {
+      const chain = this.chains.get(targetInfo.targetId);
+      if (chain) chain.awaitsWorker = false;
+    },
+    "Log.entryAdded": ({ entry }) => {
+      const [url = "", note] = noteIn(entry) ?? [];
+      const request = this.byUrl.get(withoutFragment(url));
+      // The log is replayed from its start each time that it is switched on.
+      if (note && request && entry.timestamp >= request.time - 1) request.sink.note(note);
     },
     "Network.requestWillBeSent": (event, session) => this.begin(event, session),
     "Network.requestWillBeSentExtraInfo": ({ requestId, headers }) => this.addRawHeaders(requestId, "request", headers),
@@ -66,9 +99,12 @@ export class NetworkWatch implements Feature {
     "Network.requestServedFromCache": ({ requestId }) =>
       Object.assign(this.chains.get(requestId)?.current ?? {}, { cached: true }),
     "Network.responseReceived": (event, session) =>
-      this.step(event, session, (request, time) =>
-        request.responded(seenResponse(event.response, time, request.cached), event.hasExtraInfo),
-      ),
+      this.step(event, session, (request, time) => {
+        if (event.response.fromServiceWorker) this.workers.start();
+        if (event.response.serviceWorkerResponseSource === "cache-storage")
+          this.serviceWorker.answeredFromCache(request.sink);
+        request.responded(seenResponse(event.response, time, request.cached), event.hasExtraInfo);
+      }),
     "Network.dataReceived": (event, session) =>
       this.step(event, session, (request, time) => request.received(event.dataLength, time, event.data)),
     "Network.loadingFinished": (event, session) => this.step(event, session, (request, time) => request.finished(time)),
@@ -77,10 +113,8 @@ export class NetworkWatch implements Feature {
         const [error, cause] = failureOf(event);
         if (cause === "csp" || cause === "mixed_content")
           this.refused = [...this.refused.slice(-strayChains), request.url];
-        request.failed(
-          time,
-          ...((cause === "patched" && this.marks.dropped(event.requestId, request.url)) || ([error, cause] as const)),
-        );
+        const dropped = cause === "patched" && this.marks.dropped(event.requestId, request.url);
+        request.failed(time, ...(dropped || ([error, cause] as const)), refusesResponse.test(error));
       }),
   };
 
@@ -102,7 +136,8 @@ export class NetworkWatch implements Feature {
   }
 
   async flush(): Promise<void> {
-    await Promise.all(this.openRequests.map((request) => request.finishing));
+    this.workers.count();
+    await Promise.all([this.serviceWorker.check(), ...this.openRequests.map((request) => request.flush())]);
   }
 
   async abandon(): Promise<void> {
@@ -123,10 +158,11 @@ export class NetworkWatch implements Feature {
   }
 
   private addRawHeaders<Side extends keyof RawHeaders>(id: string, side: Side, value: RawHeaders[Side]): void {
-    const { rawHeaders, open } = this.chain(id);
+    const { rawHeaders, open, awaitsWorker, current } = this.chain(id);
     const raw = rawHeaders.find((each) => !each[side]) ?? (rawHeaders[rawHeaders.push({}) - 1] as RawHeaders);
     raw[side] = value;
     for (const request of open) request.advance();
+    if (awaitsWorker && side === "response") current?.awaitWorker();
   }
 
   private step(
@@ -148,7 +184,7 @@ export class NetworkWatch implements Feature {
     const { current: previous } = chain;
     chain.current = undefined;
     if (redirectResponse && /^(chrome-extension|data):/.test(request.url)) {
-      previous?.failed(time, "replaced with a stand-in by an extension", "blocked_by_extension");
+      previous?.failed(time, "replaced with a stand-in by an extension", "blocked_by_extension", false);
     } else if (redirectResponse) {
       // A redirect that never reached the network must not take the early headers of the request that it leads to.
       if (previous && !event.redirectHasExtraInfo) previous.raw = {};
@@ -158,23 +194,34 @@ export class NetworkWatch implements Feature {
     }
     const { frames } = this;
     const isTop = type === "Document" && frameId === frames.top;
-    const places = isTop ? [] : [...frames.requester(session, type, frameId), event.documentURL];
-    const resourceType = typeOf(type, isTop);
-    const seen = {
-      time,
-      method: request.method,
-      url: request.url,
-      resourceType,
-      frame: frames.numberOf(frameId),
-      places,
-    };
-    const sink = /^https?:/.test(request.url) && this.sink.request(seen);
+    const requester = frames.requester(session, type, frameId);
+    const headers = headerLines(request.headers);
+    const body = inlineBody(request, headers);
+    const sink = /^https?:/.test(request.url)
+      ? this.sink.request({
+          time,
+          method: request.method,
+          url: request.url,
+          resourceType: typeOf(type, isTop),
+          frame: frames.numberOf(frameId),
+          places: isTop ? [] : [...requester, event.documentURL],
+          documentUrl: requester.at(-1),
+          initiator: initiatorOf(event.initiator),
+          headers,
+          body: body?.truncated ? undefined : body,
+        })
+      : undefined;
+    if (isTop) this.serviceWorker.pageAsked(sink, session.bypassesServiceWorker);
     if (!sink) return;
+    this.byUrl.set(request.url, { time, sink });
+    // The browser's own process loads a worker's script, and says that it is for the worker itself.
+    chain.awaitsWorker = type !== "Document" && event.initiator?.type === "other" && event.documentURL === request.url;
     chain.clock = time - event.timestamp * 1000;
     chain.rawHeaders[chain.rawIndex] ??= {};
     const watched: RequestWatch = new RequestWatch(
       requestId,
       request,
+      body?.truncated ? body : undefined,
       session,
       chain.rawHeaders[chain.rawIndex] as RawHeaders,
       sink,
@@ -186,18 +233,29 @@ export class NetworkWatch implements Feature {
     );
     chain.current = watched;
     chain.open.add(watched);
+    watched.advance();
+    if (chain.awaitsWorker) this.workers.start();
+    // A beacon is small, and its page may be about to go.
+    if (type === "Ping") watched.readUpload();
+    if (chain.awaitsWorker && watched.raw.response) watched.awaitWorker();
   }
 }
 
 /** Feeds a capture with all that a tab does: its requests, sockets, refused loads and console. */
 export async function watch(attachment: Attachment, sink: TabSink, marks: PatchMarks): Promise<Watch> {
   const { frames, console } = attachment;
-  const network = new NetworkWatch(frames, sink, marks);
+  const network = new NetworkWatch(frames, sink, marks, new ServiceWorkerNotes(attachment.tabId));
   const issues = new IssueWatch(frames, sink, (url) => network.takeRefused(url));
-  const release = releaseAll(await attachment.add(network, issues, new SocketWatch(frames, sink)), () =>
-    console.sinks.delete(sink),
+  let watching = true;
+  const release = releaseAll(
+    await attachment.add(network, issues, new SocketWatch(frames, sink)),
+    () => network.workers.stop(),
+    () => {
+      watching = false;
+      console.sinks.delete(sink);
+    },
   );
-  console.sinks.add(sink);
+  void sink.begun.then(() => watching && console.sinks.add(sink));
   return {
     async flush() {
       await console.flush(attachment.sessions);

@@ -1,6 +1,6 @@
 import type { Protocol } from "devtools-protocol";
 import type { ResourceType } from "../../../../../api/contract/events.ts";
-import type { SeenBody, SeenResponse } from "../../../../background/captures/platform.ts";
+import type { SeenResponse } from "../../../../background/captures/platform.ts";
 
 const resourceTypes: Partial<Record<Protocol.Network.ResourceType, ResourceType>> = {
   Script: "script",
@@ -37,22 +37,20 @@ export function seenResponse(response: Protocol.Network.Response, time: number, 
     status: response.status,
     statusText: response.statusText,
     protocol: response.protocol,
-    fromCache: cached || response.fromDiskCache === true,
+    fromCache: cached || response.fromDiskCache === true || response.serviceWorkerResponseSource === "cache-storage",
+    servedBy: response.fromServiceWorker ? "service_worker" : undefined,
     headers: headerLines(response.headers),
   };
 }
 
-export function requestBody(
-  { hasPostData, postDataEntries = [] }: Protocol.Network.Request,
-  contentType: string,
-): SeenBody | undefined {
-  if (!hasPostData) return undefined;
-  const bytes = postDataEntries.map((entry) => atob(entry.bytes ?? "")).join("");
-  const whole = postDataEntries.length > 0 && postDataEntries.every((entry) => entry.bytes !== undefined);
-  return {
-    bytes,
-    contentType,
-    size: bytes.length,
-    truncated: whole ? undefined : "without the files or blobs that it uploads",
-  };
+/** The innermost call that is in a script of the page's, or else the place in the document or style that asked. */
+export function initiatorOf({ stack, ...place }: Partial<Protocol.Network.Initiator> = {}): string | undefined {
+  const {
+    url,
+    lineNumber,
+    columnNumber = 0,
+  } = stack?.callFrames.find((call) => /^(http|blob)/.test(call.url)) ?? place;
+  // A preflight names the request that it is for.
+  if (!url || place.type === "preflight") return undefined;
+  return lineNumber === undefined ? url : `${url}:${lineNumber + 1}:${columnNumber + 1}`;
 }

@@ -1,14 +1,17 @@
 import type { Protocol } from "devtools-protocol";
+import { atMost } from "../../../../../api/contract/at-most.ts";
 import { headerValue, mimeTypeOf } from "../../../../../api/contract/content-type.ts";
 import { messageOf } from "../../../../../api/contract/errors.ts";
 import type { Cause } from "../../../../../api/contract/events.ts";
-import { limits } from "../../../../../api/contract/limits.ts";
-import type { ExchangeSink, SeenResponse } from "../../../../background/captures/platform.ts";
+import { limits, waits } from "../../../../../api/contract/limits.ts";
+import type { ExchangeSink, SeenBody, SeenResponse } from "../../../../background/captures/platform.ts";
 import type { PatchMarks } from "../../../../background/patches/patch-marks.ts";
 import { fromByteString, utf8Bytes } from "../../../../rules/bytes.ts";
 import { withMargin } from "../../../../rules/margin.ts";
 import type { Session } from "../debugger/session.ts";
-import { headerLines, requestBody } from "./request-details.ts";
+import { cookieNotes } from "./notes.ts";
+import { headerLines } from "./request-details.ts";
+import { readUpload } from "./upload.ts";
 
 /** The headers as they went over the network, cookies included. They come apart from a request, early or late. */
 export interface RawHeaders {
@@ -27,13 +30,21 @@ export class RequestWatch {
   private stream: Promise<string> | undefined;
   private ending: (() => Promise<void> | void) | undefined;
   private done: Promise<void> | undefined;
+  private sentHeaders: RawHeaders["request"];
+  private uploading: Promise<void> | undefined;
+  /** Waits for an event that may never come, and is cut short if it does. */
+  private patience: { over: Promise<void>; end(): void } | undefined;
+  private lastHeard = 0;
+  private unreadCheck: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
     private readonly id: string,
     private readonly request: Protocol.Network.Request,
+    /** The part of its body that came with it, if there is more to ask for. */
+    private partialUpload: SeenBody | undefined,
     public session: Session,
     public raw: RawHeaders,
-    private readonly sink: ExchangeSink,
+    readonly sink: ExchangeSink,
     private readonly marks: PatchMarks,
     private readonly onOver: () => void,
   ) {}
@@ -42,13 +53,34 @@ export class RequestWatch {
     return this.request.url;
   }
 
-  /** Set once only the reading of its body is left. */
-  get finishing(): Promise<void> | undefined {
-    return this.done;
+  /** Resolves when all that the browser has of it by now is recorded. */
+  async flush(): Promise<void> {
+    await this.patience?.over;
+    await this.endIfUnread();
+    await (this.done ?? this.uploading);
+  }
+
+  /** Reads the rest of its body. Its raw headers, if it has any, say whether that is too large. */
+  readUpload(): void {
+    const { partialUpload, session, id } = this;
+    this.partialUpload = undefined;
+    if (partialUpload && !this.sink.declines(""))
+      this.uploading = readUpload(session, id, partialUpload, headerLines(this.raw.request)).then((body) =>
+        this.sink.sent(undefined, body),
+      );
+  }
+
+  /** It is a worker's script, and no worker of this tab's has taken it up. A shared worker never will. */
+  awaitWorker(): void {
+    this.waitThen(() => {
+      if (!this.response) this.end(() => this.sink.bodyUnavailable(this.lastHeard, "it is a shared worker's script"));
+    });
   }
 
   responded(response: SeenResponse, awaitsRawHeaders: boolean): void {
-    this.response = { ...response, ...this.marks.status(this.id, this.url) };
+    this.response = { ...response, ...this.marks.overlay(this.id, this.url) };
+    this.patience?.end();
+    this.heard(response.time);
     this.awaitsRawHeaders = awaitsRawHeaders && !response.fromCache && !this.marks.of(this.id, this.url);
     if (mimeTypeOf(this.contentType) === "text/event-stream" && !this.declined) this.stream = this.startStream();
     this.advance();
@@ -57,8 +89,10 @@ export class RequestWatch {
   received(length: number, time: number, data: string | undefined): void {
     if (data) this.stream = this.stream?.then((soFar) => this.addToStream(soFar, data));
     this.size += length;
+    this.heard(time);
     if (this.size <= withMargin(limits.bodyBytes) || this.declined || this.stream) return;
-    this.end(() => this.readSoFar(time, `cut at ${limits.bodyBytes / 1e6} MB`));
+    const truncated = `cut at ${limits.bodyBytes / 1e6} MB`;
+    this.end(() => this.readSoFar(time, (soFar) => this.sink.body(time, { ...soFar, truncated })));
   }
 
   redirected(time: number): void {
@@ -69,29 +103,72 @@ export class RequestWatch {
     this.end(() => this.readBody(time));
   }
 
-  failed(time: number, error: string, cause: Cause): void {
-    this.awaitsRawHeaders = false;
-    // Chromium also calls it an abort when the page closes a stream, or has no body to read.
-    if (cause === "aborted_by_page" && this.response && (this.stream || this.size === 0)) {
-      return void this.end(() =>
-        this.stream ? this.readBody(time) : this.sink.bodyUnavailable(time, "the page got no body"),
-      );
-    }
-    this.end(() => this.sink.failed(time, error, cause));
+  /** `answered` says that the error is about a response, which only the raw headers may tell of. */
+  failed(time: number, error: string, cause: Cause, answered: boolean): void {
+    this.lastHeard = time;
+    this.awaitsRawHeaders ||= answered && !this.response;
+    if (this.awaitsRawHeaders && !this.raw.response)
+      this.waitThen(() => {
+        this.awaitsRawHeaders = false;
+        this.advance();
+      });
+    // Chromium also calls it an abort when the page closes a stream, or has no use for the body.
+    if (cause === "aborted_by_page" && this.response && (this.stream || this.size === 0))
+      this.end(() => (this.stream ? this.readBody(time) : this.readUnused(time)));
+    else this.end(() => this.sink.failed(time, error, cause));
   }
 
   /** The capture is ending. A body that is still arriving is kept as far as it got. */
   abandon(): Promise<void> | undefined {
     this.awaitsRawHeaders = false;
-    const arriving = this.response && !this.declined;
-    this.end(() => (arriving ? this.readSoFar(Date.now(), "still arriving when the capture stopped") : undefined));
+    const time = Date.now();
+    this.end(() => {
+      if (!this.response) return;
+      return this.declined ? this.sink.cutOff(time) : this.readSoFar(time, (soFar) => this.sink.cutOff(time, soFar));
+    });
     return this.done;
   }
 
   advance(): void {
-    if (this.done || (this.awaitsRawHeaders && !this.raw.response)) return;
-    if (this.response || this.ending) this.report();
-    if (this.ending) this.done = Promise.resolve(this.ending()).finally(this.onOver);
+    if (this.done) return;
+    // They are taken back if they turn out to be those of a redirect's next request.
+    if (this.sentHeaders !== this.raw.request) {
+      this.sentHeaders = this.raw.request;
+      this.sink.sent(headerLines(this.raw.request ?? this.request.headers));
+    }
+    const isAnswered = this.response || this.ending;
+    if (this.raw.request || isAnswered) this.readUpload();
+    if (!isAnswered || (this.awaitsRawHeaders && !this.raw.response)) return;
+    this.report();
+    if (!this.ending) return;
+    this.patience?.end();
+    clearTimeout(this.unreadCheck);
+    this.done = Promise.all([this.ending(), this.uploading]).then(this.onOver, this.onOver);
+  }
+
+  private waitThen(giveUp: () => void): void {
+    this.patience?.end();
+    const { promise: over, resolve } = Promise.withResolvers<void>();
+    const timer = setTimeout(() => resolve(giveUp()), waits.lateEventMs);
+    this.patience = { over, end: () => resolve(clearTimeout(timer)) };
+  }
+
+  private heard(time: number): void {
+    this.lastHeard = time;
+    if (!this.mayGoUnread) return;
+    clearTimeout(this.unreadCheck);
+    this.unreadCheck = setTimeout(() => this.endIfUnread(), waits.unreadBodyMs);
+  }
+
+  /** A `no-store` response does not finish until the page reads it. The browser hands over only a body that is whole. */
+  private get mayGoUnread(): boolean {
+    return !this.ending && !this.stream && /no-store/i.test(headerValue(this.response?.headers, "cache-control") ?? "");
+  }
+
+  private async endIfUnread(): Promise<void> {
+    if (!this.mayGoUnread) return;
+    const body = await this.askForBody().catch(() => undefined);
+    if (body) this.end(() => this.sink.body(this.lastHeard, body));
   }
 
   private end(ending: () => Promise<void> | void): void {
@@ -110,14 +187,12 @@ export class RequestWatch {
   private report(): void {
     if (this.reported) return;
     this.reported = true;
-    const headers = headerLines(this.raw.request ?? this.request.headers);
-    this.sink.sent(headers, requestBody(this.request, headerValue(headers, "content-type") ?? ""));
     const { response: raw } = this.raw;
     // A response that the page may not see, as when CORS fails, is known only from its raw headers.
     const response =
       this.response ??
       (raw && {
-        time: Date.now(),
+        time: this.lastHeard || Date.now(),
         status: raw.statusCode,
         statusText: "",
         protocol: undefined,
@@ -131,6 +206,7 @@ export class RequestWatch {
       this.sink.responded(
         raw && !this.marks.of(this.id, this.url) ? { ...response, headers: headerLines(raw.headers) } : response,
       );
+    for (const note of raw ? cookieNotes(raw) : []) this.sink.note(note);
   }
 
   private async startStream(): Promise<string> {
@@ -159,37 +235,46 @@ export class RequestWatch {
     if (patched) return this.sink.body(time, { ...patched, contentType });
     if (this.stream) return this.sink.body(time, { bytes: await this.stream, contentType, size });
     try {
-      const { body, base64Encoded } = await this.session.send("Network.getResponseBody", { requestId: this.id });
-      const bytes = base64Encoded ? atob(body) : utf8Bytes(body);
-      if (!bytes && size > 0) throw new Error("it was not kept");
-      // Text comes decoded, whatever its charset was.
-      const type =
-        base64Encoded || !/charset=(?!"?utf-8)/i.test(contentType)
-          ? contentType
-          : `${mimeTypeOf(contentType)}; charset=utf-8`;
-      this.sink.body(time, { bytes, contentType: type, size: size || bytes.length });
+      const body = await this.askForBody();
+      if (!body.bytes && size > 0) throw new Error("it was not kept");
+      this.sink.body(time, { ...body, size: size || body.size });
     } catch (error) {
       if (size === 0 && !this.response?.fromCache) this.sink.body(time, { bytes: "", contentType, size });
       else this.sink.bodyUnavailable(time, `the browser would not hand it over (${reasonIn(error)})`, size);
     }
   }
 
-  private async readSoFar(time: number, truncated: string): Promise<void> {
-    if (this.stream)
-      return this.sink.body(time, {
-        bytes: await this.stream,
-        contentType: this.contentType,
-        size: this.size,
-        truncated,
-      });
+  private async askForBody(): Promise<SeenBody> {
+    const { body, base64Encoded } = await this.session.send("Network.getResponseBody", { requestId: this.id });
+    const bytes = base64Encoded ? atob(body) : utf8Bytes(body);
+    // Text comes decoded, whatever its charset was.
+    const isRecoded = !base64Encoded && /charset=(?!"?utf-8)/i.test(this.contentType);
+    const contentType = isRecoded ? `${mimeTypeOf(this.contentType)}; charset=utf-8` : this.contentType;
+    return { bytes, contentType, size: bytes.length };
+  }
+
+  /** The browser drops a script or a style at the sight of an error status, but keeps what had arrived by then. */
+  private async readUnused(time: number): Promise<void> {
+    if ((this.response?.status ?? 0) < 400) return this.sink.bodyUnavailable(time, "the page got no body");
+    // A worker whose script is an error page never answers.
+    const body = await atMost(waits.lateEventMs, this.askForBody()).catch(() => undefined);
+    const length = Number(headerValue(this.response?.headers, "content-length") ?? Number.NaN);
+    const stopped = "the browser stopped loading it when it saw the status";
+    if (!body?.bytes && length !== 0) return this.sink.bodyUnavailable(time, stopped);
+    const truncated = (body?.size ?? 0) >= length ? undefined : `${stopped}, so its end may be missing`;
+    this.sink.body(time, { bytes: "", contentType: this.contentType, size: 0, ...body, truncated });
+  }
+
+  private async readSoFar(time: number, keep: (soFar: SeenBody) => void): Promise<void> {
+    const { contentType } = this;
+    if (this.stream) return keep({ bytes: await this.stream, contentType, size: this.size });
     const answer = await this.session
       .send("Network.streamResourceContent", { requestId: this.id })
       .catch(() => undefined);
     // It has finished since, then.
     if (!answer) return this.readBody(time);
     const bytes = atob(answer.bufferedData);
-    if (bytes) this.sink.body(time, { bytes, contentType: this.contentType, size: bytes.length, truncated });
-    else this.sink.bodyUnavailable(time, truncated);
+    keep({ bytes, contentType, size: bytes.length || this.size });
   }
 }
 

@@ -1,6 +1,8 @@
 import type { WebRequest } from "webextension-polyfill";
 import { headerValue } from "../../../../../api/contract/content-type.ts";
+import { waits } from "../../../../../api/contract/limits.ts";
 import type { PatchRule } from "../../../../../api/contract/operations/patches.ts";
+import { Recent } from "../../../../background/captures/recent.ts";
 import { countedHooks, listen, type Release } from "../../../../background/lifetime/signal.ts";
 import type { PatchMarks } from "../../../../background/patches/patch-marks.ts";
 import type { Claim, TabPatches } from "../../../../background/patches/platform.ts";
@@ -9,6 +11,7 @@ import { hostIn } from "../../../../rules/hosts.ts";
 import { decidePatch } from "../../../../rules/patch-decision.ts";
 import {
   editedHeaders,
+  editsResponse,
   headerParts,
   losesBody,
   mergeHeaders,
@@ -17,7 +20,7 @@ import {
   workerNote,
 } from "../../../../rules/patching.ts";
 import { firefox } from "../api.ts";
-import { headerLines, type RequestDetails, seenRequest } from "./request-details.ts";
+import { headerLines, isHandedToWorker, type RequestDetails, seenRequest } from "./request-details.ts";
 
 export function patchLimits(rule: PatchRule): string[] {
   const hooked = "the page's own fetch and asynchronous XHR";
@@ -32,6 +35,8 @@ export function patchLimits(rule: PatchRule): string[] {
       ]
     : [];
 }
+
+const answeredByWorker = "A service worker answered, so headers, and the body of a page, could not be edited.";
 
 function replaceBody(requestId: string, body: string): void {
   const filter = firefox.webRequest.filterResponseData(requestId);
@@ -51,9 +56,16 @@ export function interceptRequests(
   const { webRequest } = firefox;
   const filter = { urls: ["http://*/*", "https://*/*", "ws://*/*", "wss://*/*"], tabId };
   const editing = new Map<string, { rule: PatchRule; claim?: Claim }>();
+  /** The URLs of the requests that a service worker has. One that it leaves to the network begins a second time. */
+  const withWorker = new Recent<string>();
 
   const atRequest = async (details: RequestDetails): Promise<WebRequest.BlockingResponse> => {
     const { requestId, type, method, url } = details;
+    if (withWorker.get(requestId) === url && withWorker.delete(requestId)) {
+      const body = editing.get(requestId)?.rule.body;
+      if (body !== undefined) replaceBody(requestId, body);
+      return {};
+    }
     editing.delete(requestId);
     const seen = seenRequest(details);
     const begun = type === "xmlhttprequest" ? claimed(method, url) : undefined;
@@ -66,7 +78,8 @@ export function interceptRequests(
     );
     const { step } = decision;
     const claim = decision.counts === "never" ? undefined : (begun ?? patches.claim(patch, seen));
-    claim?.count(decision);
+    // Edited headers count only when they go out, which they do not if a service worker answers.
+    if (!(step.kind === "edit" && step.rule.requestHeaders && decision.counts === "hit")) claim?.count(decision);
     if (step.kind === "pass") return {};
     if (step.kind === "edit") editing.set(requestId, { rule: step.rule, claim });
     if (claim) {
@@ -105,8 +118,10 @@ export function interceptRequests(
     listen(
       webRequest.onBeforeSendHeaders,
       ({ requestId, requestHeaders }) => {
-        const edits = editing.get(requestId)?.rule.requestHeaders;
+        const { rule, claim } = editing.get(requestId) ?? {};
+        const edits = rule?.requestHeaders;
         if (!edits) return {};
+        if (!editsResponse(rule)) claim?.hit();
         // An edited request has to reach the server, so the cache is not asked.
         const fresh = mergeHeaders(headerLines(requestHeaders), ["Cache-Control: no-store"]);
         return { requestHeaders: mergeHeaders(fresh, edits).map(headerParts) };
@@ -126,6 +141,24 @@ export function interceptRequests(
       },
       filter,
       ["blocking", "responseHeaders"],
+    ),
+    listen(
+      webRequest.onBeforeRedirect,
+      (details) => {
+        const { requestId, url, type } = details;
+        const { rule, claim } = editing.get(requestId) ?? {};
+        if (!isHandedToWorker(details)) return;
+        withWorker.set(requestId, url);
+        if (!rule) return;
+        if (!rule.headers && !rule.requestHeaders && !(type.endsWith("_frame") && rule.body !== undefined))
+          claim?.hit();
+        setTimeout(() => {
+          if (!withWorker.has(requestId)) return;
+          claim?.miss(answeredByWorker);
+          editing.delete(requestId);
+        }, waits.workerDeclinesMs);
+      },
+      filter,
     ),
     listen(
       webRequest.onErrorOccurred,

@@ -11,7 +11,7 @@ import { headerParts } from "../../../../rules/patching.ts";
 import type { Question, Verdict } from "../../patch-protocol.ts";
 import { RegisteredScripts } from "../registered-scripts.ts";
 import { listenersInPlace } from "./event-barrier.ts";
-import { emptyMemoryCache } from "./memory-cache.ts";
+import { emptyMemoryCache, hiddenFromPatches } from "./memory-cache.ts";
 import { interceptRequests } from "./patch-requests.ts";
 
 interface HookedTab {
@@ -70,6 +70,8 @@ export class PatchedTabs {
       // What a patch changes is never cached, so emptying the cache for each new patch is enough.
       const count = patches.rules().length;
       if (count > known) this.cacheMayHide = !(await emptyMemoryCache());
+      if (count > known && this.cacheMayHide) hiddenFromPatches.add(tabId);
+      else if (count > known || count === 0) hiddenFromPatches.delete(tabId);
       known = count;
       await listenersInPlace();
     };
@@ -136,6 +138,7 @@ export class PatchedTabs {
         protocol: undefined,
         fromCache: false,
         headers,
+        servedBy: "patch",
         patch: patch.id,
       });
       exchange?.body(time, { bytes, contentType: new Headers(pairs).get("content-type") ?? "", size: bytes.length });

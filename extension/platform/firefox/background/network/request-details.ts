@@ -27,7 +27,20 @@ export function seenRequest(details: RequestDetails): SeenRequest {
   const { timeStamp: time, method, url, type, frameId: frame, documentUrl = "", frameAncestors = [] } = details;
   const places =
     type === "main_frame" ? [] : [...frameAncestors.map((ancestor) => ancestor.url).reverse(), documentUrl];
-  return { time, method, url, resourceType: resourceTypes[type] ?? "other", frame, places };
+  return {
+    time,
+    method,
+    url,
+    resourceType: resourceTypes[type] ?? "other",
+    frame,
+    places,
+    initiator: details.originUrl,
+  };
+}
+
+/** Firefox reports a request that a service worker takes as a redirect to itself, with no response. */
+export function isHandedToWorker({ url, redirectUrl, statusCode }: WebRequest.OnBeforeRedirectDetailsType): boolean {
+  return !statusCode && redirectUrl === url;
 }
 
 /** Firefox joins repeated headers, such as Set-Cookie, with line breaks. */
@@ -35,7 +48,7 @@ export function headerLines(headers: WebRequest.HttpHeaders = []): string[] {
   return headers.flatMap(({ name, value = "" }) => value.split("\n").map((line) => `${name}: ${line}`));
 }
 
-interface ResponseDetails {
+export interface ResponseDetails {
   timeStamp: number;
   statusCode: number;
   statusLine?: string;
