@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { compact } from "../../api/compact/answers.ts";
 import { openApp } from "../harness/apps.ts";
-import { inBrowser, sharedBrowser } from "../harness/browser.ts";
+import { browserName, inBrowser, sharedBrowser } from "../harness/browser.ts";
+import { until } from "../harness/scratch.ts";
 import { page } from "../harness/site.ts";
 
 /** Runs in the page. Gives the words that the pointer finds on screen, and a point on each control that it finds. */
@@ -116,12 +117,18 @@ inBrowser("snapshots and tables", () => {
     expect(await reads("boxes.textContent")).toBe("+done");
   });
 
+  test("a handler that a script assigns is seen where the browser shows it", async () => {
+    expect(await lines("<div id=a>Open</div><script>a.onclick = () => {}</script>")).toEqual([
+      browserName === "firefox" ? 'clickable "Open" @' : '"Open"',
+    ]);
+  });
+
   test("what is on screen is shown, whatever its ancestors say", async () => {
     const shown = await open(`<div aria-hidden=true><p>Left hidden <button>One</button></div>
       <div style="height: 0; overflow: hidden"><button>no</button><button style="position: fixed; top: 200px">Two</button></div>
-      <div style="visibility: hidden">no<button style="visibility: visible">Three</button></div><pre>0 1\n  14 2</pre>`);
+      <div style="visibility: hidden">no<button style="visibility: visible">Three</button></div><pre>0  1\n  14 2</pre>`);
     expect(await shown.outline()).toBe(
-      '"Left hidden"\nbutton "One" @\nbutton "Two" @\nbutton "Three" @\n"0 1\\n  14 2"',
+      '"Left hidden"\nbutton "One" @\nbutton "Two" @\nbutton "Three" @\n"0  1\\n  14 2"',
     );
     await expectAllSeen(shown);
   });
@@ -169,6 +176,21 @@ inBrowser("snapshots and tables", () => {
     expect((await does("get_text", { selector: "main", format: "markdown" })).text).toBe(
       "7. Seven\n8. Eight\n\n| Day | Done |\n| --- | --- |\n| Mon | [x] |\n| Mon | [ ] |",
     );
+  });
+
+  test("Monaco's lines are shown in order, although they are `aria-hidden`", async () => {
+    const { snapshot, reads } = await openApp(
+      bridge,
+      site,
+      `import { editor } from "./node_modules/monaco-editor/esm/vs/editor/editor.api.js";
+      window.code = editor.create(app, { value: Array.from({ length: 400 }, (_, n) => "line" + n).join("\\n"), lineNumbers: "off", minimap: { enabled: false } });`,
+      '<div id=app style="height: 200px"></div>',
+    );
+    await expect.poll(snapshot).toMatch(/only a part.*"line0"\s+"line1"/s);
+    await reads("code.setScrollTop(300); code.render(); code.setScrollTop(200); code.render()");
+    const numbers = Array.from((await snapshot()).matchAll(/"line(\d+)"/g), ([, number]) => Number(number));
+    expect(numbers.length).toBeGreaterThan(5);
+    expect(numbers).toEqual(numbers.map((_, index) => numbers[0] + index));
   });
 
   test("a long CodeMirror document says that only a part is drawn, and a short one does not", async () => {
@@ -256,6 +278,29 @@ inBrowser("snapshots and tables", () => {
         rows: [["1"], ["2"], ["3"]],
         complete: true,
       });
+    });
+
+    test("a page of rows is read only once it has loaded, and `all` finds rows that load at the end", async () => {
+      // Each answer is held until the page has shown its stand-in rows.
+      site.routes["/rows"] = async ({ url }) => {
+        await until(async () => (await paged.reads("rows.textContent")) === "…");
+        return `<tr><td>Row ${url.at(-1)}`;
+      };
+      const paged = await open(`<table><thead><tr><th>N<tbody id=rows><tr><td>Row 1</table><button id=on>Next</button><script>
+        let at = 1;
+        on.onclick = async () => {
+          on.disabled = true;
+          rows.innerHTML = "<tr><td>…";
+          rows.innerHTML = await (await fetch("/rows?" + ++at)).text();
+          on.disabled = at === 3;
+        };</script>`);
+      expect(await paged.does("read_table", { next: "Next" })).toEqual({ columns: ["N"], rows: [["Row 1"], ["Row 2"], ["Row 3"]], complete: true });
+
+      const endless = await open(`<table id=t></table><script>
+        const more = () => { for (let n = 0; n < 100 && t.rows.length < 300; n++) t.insertRow().insertCell().append(t.rows.length) };
+        onscroll = () => scrollY + innerHeight > document.body.scrollHeight - 50 && more();
+        more();</script>`);
+      expect(await endless.does("read_table", { all: true })).toMatchObject({ rows: Array.from({ length: 300 }, (_, n) => [String(n + 1)]), complete: true });
     });
 
     test("a virtual table that states no count is known by its blank room", async () => {

@@ -20,7 +20,13 @@ async function turnPage(
   call: Call,
   parts: ActionParts,
 ): Promise<TableView | string | undefined> {
-  const { found, refs } = await parts.documents.ask(reader.address, "nextPage", { name }, call);
+  const findControl = () => parts.documents.ask(reader.address, "nextPage", { name }, call);
+  let { found, refs } = await findControl();
+  // A pager is often switched off for a moment after its rows have come.
+  for (const until = Date.now() + waits.tableGrowthMs; !isFirst && refs.length === 0 && Date.now() < until; ) {
+    await call.pause();
+    ({ found, refs } = await findControl());
+  }
   const quoted = JSON.stringify(shorten(name, 200));
   if (!found && isFirst)
     throw new PillionError(
@@ -31,11 +37,14 @@ async function turnPage(
   if (refs.length === 0) return undefined;
   if (refs.length > 2) return `${refs.length} controls are called ${quoted}, so none was clicked`;
   if (!reader.hasTime) return outOfTime;
-  const before = contentOf(await reader.look());
+  const before = await reader.look();
   const spot = await action.locate({ ref: refs.at(-1) }, "press");
   action.committed = true;
   await action.input.click(spot, { button: "left", count: 1, modifiers: [] });
-  const isNew = (view: TableView): boolean => contentOf(view) !== before && view.rows.some(({ header }) => !header);
+  // While the table is gone, another may stand in its place.
+  const firstHeader = ({ rows }: TableView): string | undefined => rows.find(({ header }) => header)?.slots.find(Boolean) ?? undefined;
+  const isNew = (view: TableView): boolean =>
+    contentOf(view) !== contentOf(before) && firstHeader(view) === firstHeader(before) && view.rows.some(({ header }) => !header);
   for (const until = Date.now() + limits.tablePageMs; Date.now() < until && reader.hasTime; await call.pause()) {
     // The table may be missing while its next page loads.
     const settled = await reader.settled(isNew, until - Date.now()).catch((error: PillionError) => {
@@ -69,6 +78,9 @@ export const tableHandlers = (parts: ActionParts): Handlers<"read_table"> => ({
 
     const readAll = async (action: Action): Promise<object> => {
       await action.enterTop();
+      const { traffic } = action.tab;
+      const requestsBefore = traffic.count;
+      reader.isFetching = () => traffic.waitingSince(requestsBefore) > 0;
       let view = (await reader.settled(() => true, waits.tableRowsMs)).view;
       const startsLate = pagerGap({ ...view, next: undefined });
       let whole: TablePage = { headers: [], rows: [] };
@@ -116,7 +128,7 @@ export const tableHandlers = (parts: ActionParts): Handlers<"read_table"> => ({
     const gaps = [
       offset > 0 && `the first ${offset} rows are skipped`,
       end < laid.rows.length &&
-        `cut after row ${end} of ${laid.rows.length}; raise \`maxChars\`, or go on at \`offset\` ${end}`,
+        `cut after row ${end} of ${laid.rows.length}; raise \`maxChars\`, or ${next ? "start again on the first page with" : "go on at"} \`offset\` ${end}`,
       table.gap,
     ].filter(Boolean);
     const data = format === "csv" ? { csv: toCsv(columns.some(Boolean) ? [columns, ...rows] : rows) } : { rows };

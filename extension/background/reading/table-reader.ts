@@ -15,9 +15,15 @@ export interface TablePage {
 
 export const contentOf = ({ rows }: TableView): string => JSON.stringify(rows.map(({ slots }) => slots));
 
+const hasBlankRow = ({ rows }: TableView): boolean => rows.some(({ header, slots }) => !header && !slots.some(Boolean));
+
 /** Looks at one table of a tab, again and again. */
 export class TableReader {
+  /** Whether the tab is waiting for an answer that may hold rows. */
+  isFetching = (): boolean => false;
   private place: number | undefined;
+  /** False once a wait has shown that this page's blank rows or open requests are there to stay. */
+  private awaitsLoading = true;
 
   constructor(
     readonly address: { tabId: number; frameId: number },
@@ -40,13 +46,17 @@ export class TableReader {
 
   /** Looks until the table is ready and two looks agree. Gives the last look if that does not happen within `ms`. */
   async settled(isReady: (view: TableView) => boolean, ms: number): Promise<{ view: TableView; ready: boolean }> {
-    const until = Date.now() + ms;
+    const started = Date.now();
     for (let before = ""; ; await this.call.pause()) {
+      const wasFetching = this.isFetching();
       const view = await this.look();
       const now = contentOf(view);
       const ready = !view.busy && isReady(view);
-      if ((ready && now === before) || Date.now() > until || !this.hasTime) return { view, ready };
-      before = now;
+      const waited = Date.now() - started;
+      const mayBeLoading = this.awaitsLoading && (wasFetching || this.isFetching() || hasBlankRow(view));
+      if (mayBeLoading && waited > Math.max(ms, waits.tableRowsMs)) this.awaitsLoading = false;
+      if ((!mayBeLoading && ((ready && now === before) || waited > ms)) || !this.hasTime) return { view, ready };
+      before = mayBeLoading ? "" : now;
     }
   }
 
@@ -70,14 +80,18 @@ export class TableReader {
     const rows = new GatheredRows();
     let gap: string | undefined;
     let view = start;
+    // A table that is all there needs only a visit to its end, where it may load more.
+    const isPartial = this.drawn(start).gap !== undefined;
+    const isFilled = (now: TableView): boolean =>
+      !isPartial || now.filled || now.most.y < 1 || (now.rowCount > 0 && now.rows.length >= now.rowCount);
     const moveTo = async (to: Point): Promise<void> => {
       const before = await this.look(to);
       const moved = Math.abs(before.at.x - to.x) > 1;
-      const isDrawn = (now: TableView): boolean => now.filled && (!moved || contentOf(now) !== contentOf(before));
+      const isDrawn = (now: TableView): boolean => isFilled(now) && (!moved || contentOf(now) !== contentOf(before));
       // Half a screen to the side may show no new column, so that is given less time.
       const settled = await this.settled(isDrawn, moved ? waits.tableColumnsMs : waits.tableRowsMs);
       view = settled.view;
-      if (!view.filled || view.busy) gap ??= "the page drew no rows for a part of the table";
+      if (!isFilled(view) || view.busy) gap ??= "the page drew no rows for a part of the table";
       rows.add(view.rows);
     };
     const isWhole = (): boolean => view.rowCount > 0 && rows.size >= view.rowCount;
@@ -89,7 +103,7 @@ export class TableReader {
       while (!gap && this.hasTime) {
         if (view.at.y < view.most.y - 1 && (sideways || !isWhole())) {
           const from = view.at.y;
-          await moveTo({ x, y: Math.min(view.most.y, from + view.step.y) });
+          await moveTo({ x, y: isPartial ? Math.min(view.most.y, from + view.step.y) : view.most.y });
           if (view.at.y <= from) gap ??= "the table would not scroll further";
         } else if (isWhole() || !(await this.grows(view))) break;
         else await moveTo(view.at);
@@ -98,6 +112,8 @@ export class TableReader {
       if (gap || !sideways || x >= view.most.x - 1) break;
     }
     await this.look(start.at);
+    const kept = (seen: GatheredRows): string => JSON.stringify(seen.slots(false).slice(0, alone.slots(false).length));
+    if (!isPartial && kept(rows) !== kept(alone)) gap ??= "the rows changed while the table was scrolled";
     const isCounted = view.rowCount > 0 && !view.next && !view.previous;
     if (isCounted) gap = isWhole() && !sideways ? undefined : gap;
     if (isCounted && !isWhole()) gap ??= `the page says that there are ${view.rowCount} rows, and showed ${rows.size}`;

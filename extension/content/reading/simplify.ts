@@ -35,7 +35,9 @@ export function simplify(node: TreeNode, names: Names, known: Known): TreeNode[]
   }
   if (role === "listitem") {
     node.name = given();
-    return node.name || (children.length > 1 && holdsControl(node)) ? [node] : children;
+    // An entry of a table of contents is set off well enough by the list under it.
+    const isEntry = children.length === 2 && children[1]?.role === "list";
+    return node.name || (children.length > 1 && !isEntry && holdsControl(node)) ? [node] : children;
   }
   if (contentRoles.has(role)) return nameByContent(node, names, given(), known.plainInside);
   if (!known.plainInside || !known.unlabelled) {
@@ -97,6 +99,7 @@ function partsOf({ element, children }: TreeNode, pictures: TreeNode[]): TreeNod
   );
   const alike =
     parts.length > 1 &&
+    ![...element.childNodes].some((child) => child instanceof Text && child.data.trim()) &&
     parts.every(
       (part, index) => part.localName === parts[0]?.localName && texts[index] && texts[index].length <= shortPart,
     );

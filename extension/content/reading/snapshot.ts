@@ -121,7 +121,8 @@ export async function snapshot(
         const { x, y } = contentOrigin(element);
         frames.push({ row: lines.length - 1, id: frameIdOf(element), origin: { x: origin.x + x, y: origin.y + y } });
       }
-      if (children.length > 0) write(children, `${indent}  `);
+      // Most of a page is in `main`, where indenting would cost a token for each line and tell nothing.
+      if (children.length > 0) write(children, role === "main" ? indent : `${indent}  `);
     }
   };
 

@@ -15,6 +15,7 @@ const pagerReach = 150;
 const forwards = /^(go to )?(next( page)?|older|(load|show) more( \w+)?)\W*$|^[›»>→]$/i;
 const backwards = /^\W*(go to )?(prev(ious)?( page)?|newer)$|^[‹«<←]$/i;
 
+const isLoadingRow = ({ slots }: GridRow): boolean => /^loading( \w+)?(\.\.\.|…)$/i.test(slots.join(""));
 const isInside = (element: Element, outer: Element): boolean => selfAndAncestors(element).includes(outer);
 
 /** The tables that a person sees. A grid that is built around table elements counts once. */
@@ -123,7 +124,7 @@ export async function viewTable(
     rowCount: numberIn(table, "aria-rowcount"),
     columnCount: numberIn(table, "aria-colcount"),
     virtual,
-    busy: document.readyState === "loading" || table.matches("[aria-busy=true], :has([aria-busy=true])"),
+    busy: document.readyState === "loading" || rows.some(isLoadingRow) || table.matches("[aria-busy=true], :has([aria-busy=true])"),
     next: pagerControl(table, forwards),
     previous: pagerControl(table, backwards),
     at: { x: across.scrollLeft, y: down.scrollTop },

@@ -31,8 +31,13 @@ const isTelling = (attribute: string): boolean => !/^(class|id|href)$/.test(attr
 const symbol = /^[+−×✕✖✓✔<>‹›«»←→↑↓▲▼◀▶★☆⋮⋯☰-]$/;
 const longestHandled = 100;
 const largestIcon = 64;
-// These stand for a line break and a space of indentation until a run's other white space has been squeezed.
-const [lineBreak, indentation] = ["\0", "\x01"];
+// These stand for the line breaks and spaces of preformatted text until a run's other white space has been squeezed.
+const [lineBreak, space] = ["\0", "\x01"];
+
+const withVisibility = { visibilityProperty: true };
+/** The first test is the quicker, but fails for an element with no box of its own. */
+const isShown = (element: Element, style: CSSStyleDeclaration): boolean =>
+  element.checkVisibility(withVisibility) || style.visibility === "visible";
 
 function addText(parent: Parent, element: Element, text: string, node: Node = element): void {
   if (parent.run) {
@@ -64,9 +69,9 @@ export function treeOf(root: Element): TreeNode[] {
   ): void => {
     const closed = element.localName === "details" && !(element as HTMLDetailsElement).open;
     let visible: boolean | undefined;
-    let keepsLines: boolean | undefined;
+    let keepsSpace: boolean | undefined;
     const children = childrenAsDrawn(element, style, display);
-    if (children.length > 0 && /block|flex|grid|group/.test(display) && mayBeVirtual(element) && isPartlyDrawn(element))
+    if (/block|flex|grid|group/.test(display) && mayBeVirtual(element) && isPartlyDrawn(element))
       parent.children.push(remark(element, partlyDrawnRemark));
     for (const child of children) {
       const { nodeType } = child;
@@ -75,12 +80,11 @@ export function treeOf(root: Element): TreeNode[] {
       } else if (nodeType === Node.TEXT_NODE && !closed) {
         let text = child.nodeValue as string;
         if (!parent.run && !text.trim()) continue;
-        visible ??= style.visibility === "visible";
+        visible ??= isShown(element, style);
         if (!visible) continue;
-        if (text.includes("\n")) {
-          keepsLines ??= /^(pre|break)/.test(style.whiteSpace);
-          if (keepsLines)
-            text = text.replace(/\n([ \t]*)/g, (_, spaces) => lineBreak + indentation.repeat(spaces.length));
+        if (/\n| {2}|\t/.test(text)) {
+          keepsSpace ??= /^(pre|break)/.test(style.whiteSpace);
+          if (keepsSpace) text = text.replace(/\t| {2,}|(?<=\n) /g, (run) => space.repeat(run.length)).replaceAll("\n", lineBreak);
         }
         addText(parent, element, text, child);
         const isSymbolBox = children.length === 1 && !around.inName && symbol.test(text.trim());
@@ -126,7 +130,7 @@ export function treeOf(root: Element): TreeNode[] {
     const byLabel =
       tag === "input" && display === "none" && /checkbox|radio|file/.test((element as HTMLInputElement).type);
     if (display === "none" && !(byLabel && names.labelsOf(element).some((label) => label.checkVisibility()))) return;
-    const attributes = element.getAttributeNames().filter(isTelling);
+    const attributes = element.hasAttributes() ? element.getAttributeNames().filter(isTelling) : [];
     const marked = attributes.length > 0;
     if (marked) {
       telling++;
@@ -137,8 +141,10 @@ export function treeOf(root: Element): TreeNode[] {
       return void parent.children.push({ element, role: "too-deep", name: "", children: [] });
     const inline = tag !== "br" && (display === "inline" || display === "contents");
     const isPage = element === body || element === documentElement;
-    const { cursor } = style;
-    const inside = { ...around, cursor, depth: around.depth + 1 };
+    let role = roleOf(element);
+    // Reading styles takes half of the walk's time, so none is read that cannot matter.
+    const cursor = around.inControl || role === "link" ? around.cursor : style.cursor;
+    const inside = { cursor, inName: around.inName, inControl: around.inControl, depth: around.depth + 1 };
     if (
       !inline &&
       !isPage &&
@@ -150,11 +156,10 @@ export function treeOf(root: Element): TreeNode[] {
       return;
     }
 
-    let role = roleOf(element);
     let pointable = false;
     let byHandlerAlone = false;
     if (!controlRoles.has(role) && role !== "iframe") {
-      const newCursor = cursor !== around.cursor && !around.inControl ? cursor : "";
+      const newCursor = cursor !== around.cursor ? cursor : "";
       let guessed = marked || newCursor ? guessedRole(element, attributes, newCursor) : "";
       // Firefox shows an extension the handlers that scripts assign, as React does for `onClick`. Chromium gives null.
       if (!guessed && !role && !around.inName && !isPage && tag !== "label" && (element as HTMLElement).onclick) {
@@ -166,7 +171,7 @@ export function treeOf(root: Element): TreeNode[] {
       else if (role === "row") pointable = guessed !== "" || (marked && attributes.includes("aria-selected"));
       else if (guessed && (cursor === "pointer" || /^(|img|listitem|cell)$/.test(role))) role = guessed;
     }
-    if (role && style.visibility !== "visible") role = "";
+    if (role && !isShown(element, style)) role = "";
     if (!role) {
       if (!inline) parent.run = undefined;
       if (!around.inControl && (tag === "svg" || !element.firstChild) && addIcon(element, tag, style, parent)) return;
@@ -193,7 +198,7 @@ export function treeOf(root: Element): TreeNode[] {
     tidy(node.children);
     // React also puts a handler on the element that holds the whole app.
     const isContainer = byHandlerAlone && (node.children.some(isControl) || textOf(node).length > longestHandled);
-    const unlabelled = !marked && /^(a|td|th|tr|li|div|span|h\d)$/.test(tag);
+    const unlabelled = !attributes.some((name) => name.startsWith("aria-label")) && /^(a|td|th|tr|li|div|span|h\d)$/.test(tag);
     const known = { unlabelled, plainInside: telling === tellingBefore };
     for (const each of isContainer ? node.children : simplify(node, names, known)) parent.children.push(each);
   };
@@ -223,7 +228,7 @@ function addIcon(element: Element, tag: string, style: CSSStyleDeclaration, pare
 
 function finishText(run: string): string {
   const text = squeeze(run);
-  return text.includes(lineBreak) ? text.replaceAll(lineBreak, "\n").replaceAll(indentation, " ").trim() : text;
+  return text.includes(lineBreak) || text.includes(space) ? text.replaceAll(lineBreak, "\n").replaceAll(space, " ").trim() : text;
 }
 
 /** Finishes the runs of text. It drops those that only repeat the name of a field, or are a stop after a link. */
