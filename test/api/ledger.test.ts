@@ -297,3 +297,15 @@ test("a token and a pairing that are revoked on a full disk stay revoked", async
     { id: later.id },
   ]);
 });
+
+test("calls with no token take one entry, however they vary, so they push no others out", async () => {
+  const bridge = await startBridge();
+  await bridge.as("kept");
+  const stranger = callsWith(bridge.url, "wrong");
+  for (const name of ["status", "list_tabs", "list_patches", "status", "list_tabs"]) await stranger.refusal(name);
+  await bridge.stop();
+  expect(await log(await startBridge({ home: bridge.home }))).toMatchObject([
+    { operation: "several", outcome: "unauthorized", count: 5 },
+    { operation: "create_token" },
+  ]);
+});

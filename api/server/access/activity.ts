@@ -15,6 +15,7 @@ export type Deed = Omit<ActivityEntry, "time" | "count">;
 export const theUser = { agent: "You, in the popup", token: "session" } as const;
 
 const texts = ["agent", "token", "operation", "tab", "site", "detail", "outcome"] as const;
+const isStranger = ({ token, outcome }: Stored): boolean => token === "" && outcome === "unauthorized";
 const lineOf = (entry: Stored): string => `${JSON.stringify(entry)}\n`;
 
 function parseLine(line: string): Stored | undefined {
@@ -66,6 +67,9 @@ export class Activity extends EventEmitter<{ changed: [] }> {
       if (text) entry[key] = shorten(text, limits.activityChars);
     }
     const last = this.entries.at(-1);
+    // Anyone can call without a token, so a run of such calls is one entry, which pushes no others out.
+    if (last && [last, entry].every(isStranger) && last.operation !== entry.operation)
+      last.operation = entry.operation = "several";
     if (last && texts.every((key) => last[key] === entry[key])) Object.assign(last, { time, count: last.count + 1 });
     else this.nextSeq = entry.seq + 1;
     if (this.nextSeq > entry.seq) this.entries.push(entry);
