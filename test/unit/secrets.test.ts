@@ -58,6 +58,14 @@ test("a Markdown link whose address is redacted keeps its end", () => {
   expect(redactAnswer(answer, { prose: ["text"] }, known)).toEqual(answer);
 });
 
+test.for([
+  ["(see http://site.test/?token=k5Wn8Bq3).", "(see http://site.test/?token=[redacted])."],
+  ["[Home](http://site.test/?token=k5Wn8Bq3), then", "[Home](http://site.test/?token=[redacted]), then"],
+  ["at http://site.test/?password=k5(Wn8)", "at http://site.test/?password=[redacted]"],
+])("the bracket after an address stays, and one in its secret goes: %s", ([text, clean]) => {
+  expect(redactAnswer({ text, line: text }, { prose: ["text"] }, known)).toEqual({ text: clean, line: clean });
+});
+
 test("no cut leaves the start of a secret", () => {
   const line = (text) => finishEvent({ type: "console", time: 0, level: "log", text }, known);
   expect(line(".".repeat(limits.consoleChars - 5) + secret).text).toMatch(/\.\[reda$/);
@@ -109,7 +117,7 @@ test("values outlast a dropped link and a restart of the worker, but not Off", a
   onTestFinished(() => void vi.unstubAllGlobals());
   const grants = { settings: { on: true }, changed: new Signal() };
   const link = { connected: true, dropped: new Signal() };
-  const documents = { opened: new Signal() };
+  const documents = { dialogs: {}, opened: new Signal() };
   const load = () => Secrets.load({ grants, link, documents, tabs: { closed: new Signal() } });
   const first = await load();
   documents.opened.emit({

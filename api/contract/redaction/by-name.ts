@@ -71,10 +71,12 @@ class Fields {
   private parameter(kind: NameKind, from: number): number | undefined {
     const { text, syntax } = this;
     const pattern = syntax === "script" ? /[\w%~-]*/y : syntax === "markup" ? /[^&#\s"'<>\\]*/y : /[^&#\s"<>\\]*/y;
-    const value = matchAt(syntax === "url" ? /[^&#]*/y : pattern, text, from)
+    const found = matchAt(syntax === "url" ? /[^&#]*/y : pattern, text, from)
       .replace(/'[,;)]{0,3}$/, "")
       // A Markdown link's address is redacted before it is put in its brackets.
       .replace(/^(\[redacted\])\).*/s, "$1");
+    // A bracket that the value did not open closes the sentence around its address.
+    const value = syntax === "url" || found.includes("(") ? found : found.replace(/\)[.,;:!?]{0,3}$/, "");
     if (syntax === "script" && !looksRandom(value, 12)) return;
     // A long value is not searched again for names, whether or not it is a secret.
     return this.take(kind, from, value, "url") ?? (value.length > 200 ? from + value.length : undefined);

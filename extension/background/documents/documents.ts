@@ -43,7 +43,7 @@ export class Documents {
   constructor(
     private readonly grants: Grants,
     private readonly tabs: Tabs,
-    private readonly dialogs: Dialogs,
+    readonly dialogs: Dialogs,
     private readonly platform: DocumentsPlatform,
     private readonly refs: RefNumbers,
     link: Link,
@@ -117,7 +117,7 @@ export class Documents {
   private keep(doc: OpenDocument): void {
     const key = keyOf(doc.tabId, doc.frameId);
     doc.gone.catch(() => this.docs.get(key) === doc && this.docs.delete(key));
-    doc.noticed.on((notice) => "dialog" in notice && this.dialogs.answeredAtOnce.emit(doc.tabId, notice.dialog));
+    doc.noticed.on((notice) => "dialog" in notice && this.dialogs.wasAnswered(doc.tabId, notice.dialog));
     this.docs.get(key)?.close();
     this.docs.set(key, doc);
     this.opened.emit(doc);

@@ -1,6 +1,6 @@
 import { waits } from "../../../api/contract/limits.ts";
 import type { KnownSecrets } from "../../../api/contract/redaction/known-secrets.ts";
-import { redact } from "../../../api/contract/redaction/redact.ts";
+import { redact, redactProse } from "../../../api/contract/redaction/redact.ts";
 import { parseUrl } from "../../../api/contract/sites.ts";
 import type { OpenDocument } from "../documents/document-port.ts";
 import type { Documents } from "../documents/documents.ts";
@@ -32,6 +32,7 @@ export class Secrets {
     const { platform, grants, link, tabs, documents } = parts;
     this.cookies = new CookieWatch(platform, (pair) => this.memory.addCookie(pair));
     documents.opened.on((doc) => this.watch(doc));
+    documents.dialogs.redact = (tabId, message) => redactProse(message, this.known(tabId));
     tabs.closed.on((tabId) => {
       this.hosts.delete(tabId);
       this.memory.forgetNames(tabId);

@@ -22,6 +22,8 @@ export class Dialogs {
   readonly answeredAtOnce = new Signal<[tabId: number, dialog: DialogSeen]>();
   /** Says what became of a dialog that an action opened, and nothing of the user's own. */
   claim: (tabId: number, dialog: OpenDialog) => "answered" | "left open" | undefined = () => undefined;
+  /** Redacts a message as it arrives, since it is cut before it reaches the exit. */
+  redact: (tabId: number, message: string) => string = (_, message) => message;
   private readonly byTab = new Map<number, OpenDialog>();
 
   private readonly expected = new Map<number, number>();
@@ -32,7 +34,12 @@ export class Dialogs {
     call.onEnd(() => this.expected.set(tabId, Date.now() + limits.dialogMs));
   }
 
+  wasAnswered(tabId: number, dialog: DialogSeen): void {
+    this.answeredAtOnce.emit(tabId, { ...dialog, message: this.redact(tabId, dialog.message) });
+  }
+
   open(tabId: number, dialog: OpenDialog): void {
+    dialog.message = this.redact(tabId, dialog.message);
     const claimed = this.claim(tabId, dialog);
     if (claimed === "answered") return;
     dialog.agents = claimed !== undefined || Date.now() < (this.expected.get(tabId) ?? 0);
