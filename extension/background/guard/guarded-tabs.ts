@@ -23,6 +23,14 @@ interface GuardedTab {
   cancelled: Cancelled[];
 }
 
+interface Progress {
+  loads: boolean;
+  cancelled: number;
+  /** The call opened its tab, and has to close that before it answers. */
+  opens?: boolean;
+  refusal?: PillionError;
+}
+
 type Commit = chrome.webNavigation.WebNavigationTransitionCallbackDetails;
 
 const hostsOf = (urls: string[]): string[] => urls.map((url) => hostIn(url)).filter(Boolean);
@@ -34,7 +42,7 @@ const hostsOf = (urls: string[]): string[] => urls.map((url) => hostIn(url)).fil
 export class GuardedTabs implements Guard {
   readonly refused = new Signal<[tabId: number, request: Cancelled]>();
   private tabs = new Map<number, GuardedTab>();
-  private readonly calls = new Map<Call, { loads: boolean; cancelled: number }>();
+  private readonly calls = new Map<Call, Progress>();
   private readonly usersTabs = new Set<number>();
   private readonly openings = new Set<Promise<unknown>>();
   private readonly changes = new OneAtATime();
@@ -77,13 +85,18 @@ export class GuardedTabs implements Guard {
       const tabId = await create();
       const byAction = this.calls.has(call);
       Object.assign(this.add(tabId, [url]), { agentLoads: true, carriesOver: true });
-      if (!byAction) this.follow(Object.assign(call, { tabId }), true);
+      if (!byAction) this.follow(Object.assign(call, { tabId }), true, true);
       return tabId;
     } finally {
       this.openings.delete(opening);
       resolve();
       void this.update();
     }
+  }
+
+  /** Set if the page that a call opened has led to a blocked site. */
+  refusalOf(call: Call): PillionError | undefined {
+    return this.calls.get(call)?.refusal;
   }
 
   /** Adds to an action's answer how many requests were cancelled during it. */
@@ -130,7 +143,9 @@ export class GuardedTabs implements Guard {
       this.refused.emit(id, request);
       for (const [call, progress] of this.callsIn(id)) {
         progress.cancelled++;
-        if (own && request.resourceType === "document") call.abort(ledToBlockedSite());
+        if (!own || request.resourceType !== "document") continue;
+        progress.refusal = ledToBlockedSite();
+        if (!progress.opens) call.abort(progress.refusal);
       }
     }
     if (own && request.resourceType === "document") own.agentLoads = false;
@@ -141,7 +156,7 @@ export class GuardedTabs implements Guard {
     await this.update();
   }
 
-  private callsIn(tabId: number): [Call, { loads: boolean; cancelled: number }][] {
+  private callsIn(tabId: number): [Call, Progress][] {
     return [...this.calls].filter(([call]) => call.tabId === tabId);
   }
 
@@ -153,11 +168,11 @@ export class GuardedTabs implements Guard {
     return tab;
   }
 
-  private follow(call: Call, loads: boolean): void {
+  private follow(call: Call, loads: boolean, opens = false): void {
     const tab = this.tabs.get(call.tabId);
     if (!tab) return;
     tab.agentLoads ||= loads;
-    this.calls.set(call, { loads, cancelled: 0 });
+    this.calls.set(call, { loads, opens, cancelled: 0 });
     call.onEnd(() => {
       this.calls.delete(call);
       tab.actingUntil = Date.now() + waits.activationMs;

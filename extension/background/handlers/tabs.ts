@@ -67,10 +67,12 @@ export const tabHandlers = ({ grants, guard, tabs, drawing, platform }: Parts): 
     await platform.expectTab?.(url, call);
     try {
       await (url === "about:blank" ? create() : loadPage(call, create));
+      const refusal = guard.refusalOf(call);
+      if (refusal) throw refusal;
     } catch (error) {
-      if (error instanceof PillionError && ["navigation_failed", "site_not_allowed"].includes(error.code))
-        await close();
-      throw error;
+      const failed = error instanceof PillionError && ["navigation_failed", "site_not_allowed"].includes(error.code);
+      if (failed || guard.refusalOf(call)) await close();
+      throw guard.refusalOf(call) ?? error;
     }
     const landed = await tabs.find(tabId);
     if (landed && !tabs.inReach(landed, call.agent.id)) {
