@@ -11,7 +11,7 @@ export function expectAgentCode(): string {
   return eventName;
 }
 
-/** `which` is one program's id, "running" for those that have not finished, or "all" for what they left behind too. */
+/** `which` is one program's id, "running" for those that have not finished, or a group, for what it left behind too. */
 export function endAgentCode(which: string): void {
   if (eventName) window.dispatchEvent(new CustomEvent(eventName, { detail: which }));
 }

@@ -3,7 +3,7 @@ import { describeValue } from "./describe-value.ts";
 
 /** Compiled code, as the source of a function, and how to report its result. */
 export interface Program {
-  /** By this it can be ended. */
+  /** By this it can be ended. The part before its colon is its group, which one agent's programs share. */
   id: string;
   source: string;
   awaitPromise: boolean;
@@ -27,15 +27,12 @@ export type Runner = (
 /** Like `describeValue`, this is sent to pages as source text, so it refers to nothing outside itself. */
 function makeRunner(describe: typeof describeValue, maxDepth: number, endEvent: string): Runner {
   const running: Record<string, Run> = {};
-  // All that has finished shares one flag, so that nothing is kept for each program.
-  let finished: Run = { ended: false };
+  // A group shares one flag, so that nothing is kept for each program that has finished.
+  const groups: Record<string, Run> = {};
   const hearEnd = (event: Event): void => {
     const which: string = (event as CustomEvent).detail;
-    if (which === "all") {
-      finished.ended = true;
-      finished = { ended: false };
-    }
-    if (which === "all" || which === "running") for (const id in running) (running[id] as Run).ended = true;
+    if (groups[which]) groups[which].ended = true;
+    else if (which === "running") for (const id in running) (running[id] as Run).ended = true;
     else if (running[which]) running[which].ended = true;
     else running[which] = { ended: true };
   };
@@ -43,10 +40,12 @@ function makeRunner(describe: typeof describeValue, maxDepth: number, endEvent: 
   // `await` and not `Promise`, which pages replace.
   return async (program, id, awaitPromise, maxChars, report) => {
     // The end of a call can overtake its program.
-    if (running[id]) return "";
+    const group = id.split(":")[0] as string;
+    groups[group] ??= running[group] ?? { ended: false };
+    if (running[id] || groups[group].ended) return "";
     // `document.open()` removes listeners.
     window.addEventListener(endEvent, hearEnd);
-    const [own, all] = [{ ended: false }, finished];
+    const [own, all] = [{ ended: false }, groups[group]];
     running[id] = own;
     let outcome: string;
     try {

@@ -29,6 +29,27 @@ function begin(agent, name, input) {
   };
 }
 
+async function pressStop(user, nativeTab, url) {
+  const findButton = async (tabId) => {
+    const func = () => {
+      const host = document.querySelector("pillion-overlay");
+      const root = host && (host.openOrClosedShadowRoot ?? chrome.dom.openOrClosedShadowRoot(host));
+      return root?.querySelector("button").getBoundingClientRect().toJSON();
+    };
+    return (await api.scripting.executeScript({ target: { tabId }, func }))[0].result;
+  };
+  const { x, y } = await until(() => user.inPopup(findButton, nativeTab));
+  await user.popup.clickIn(url, Math.round(x + 9), Math.round(y + 9));
+}
+
+async function askForControl(agent, user, tab) {
+  const asked = agent.call("request_access", { want: "control", tab, reason: "To test" });
+  await user.sees("act as you", "#questions");
+  await user.press("#questions button:last-child");
+  await asked;
+  await until(async () => !(await user.text("#questions")));
+}
+
 inBrowser("when a call ends", () => {
   let site;
   beforeAll(async () => {
@@ -46,6 +67,9 @@ inBrowser("when a call ends", () => {
         to.onpointerup = () => { window.dropped = true };
         (async () => { for (;;) await fetch("/tick", { method: "POST" }) })();
       </script>`),
+      "/red": page("<body style='background: red'><button onclick=\"fetch('/pressed')\">Press</button>"),
+      "/framing": () => page(`<iframe src="${site.other}/red" style="position: fixed; inset: 0; border: 0"></iframe>`),
+      "/opener": page("<a href=/red target=_blank>Open</a>"),
       "/tall": page("<div style='height: 16000px; background: linear-gradient(#fff, #00f)'></div>"),
     });
   });
@@ -71,9 +95,10 @@ inBrowser("when a call ends", () => {
     return { bridge, user, agent, nativeTab, ...driveTab(agent, id) };
   }
 
-  test("a timeout, a hang-up or a revoked token ends typing and code, but not what an earlier eval left", async () => {
+  test("a timeout, a hang-up or a revoked token ends typing and code, but not what another eval left", async () => {
     const { bridge, agent, tab, refuses, reads } = await controlledTab();
-    await reads("window.double = async (n) => 2 * await n; 0");
+    await bridge.evaluate(tab, "window.double = async (n) => 2 * await n; 0");
+    await reads("window.triple = async (n) => 3 * await n; 0");
     for (const [name, input] of [
       ["type", typing],
       ["eval", { code: loop }],
@@ -88,8 +113,12 @@ inBrowser("when a call ends", () => {
       await hangUp();
       await expectStill();
     }
+    expect(await reads("triple(2)")).toBe(6);
+    await reads(`(async () => { ${loop} })(); 0`);
     const pending = refuses("steps", { steps: [{ action: "type", ...typing }] });
-    await more("/step", 2);
+    const typed = () => bridge.evaluate(tab, "document.querySelector('input').value.length");
+    const typedBefore = await typed();
+    await until(async () => (await typed()) > typedBefore);
     await bridge.call("revoke_token", { id: agent.id });
     expect(await pending).toMatchObject({ status: 401 });
     await expectStill();
@@ -128,15 +157,7 @@ inBrowser("when a call ends", () => {
     await reads(`(async () => { ${loop} })(); 0`);
     const pending = refuses("type", typing);
     await until(() => reads("document.querySelector('input').value"));
-    const { x, y } = await user.inPopup(async (tabId) => {
-      const func = () => {
-        const host = document.querySelector("pillion-overlay");
-        const root = host.openOrClosedShadowRoot ?? chrome.dom.openOrClosedShadowRoot(host);
-        return root.querySelector("button").getBoundingClientRect().toJSON();
-      };
-      return (await api.scripting.executeScript({ target: { tabId }, func }))[0].result;
-    }, nativeTab);
-    await user.popup.clickIn(`${site.url}/`, Math.round(x + 9), Math.round(y + 9));
+    await pressStop(user, nativeTab, `${site.url}/`);
     expect(await pending).toMatchObject({ code: "stopped_by_user" });
     await expectStill();
   });
@@ -157,6 +178,79 @@ inBrowser("when a call ends", () => {
     await user.sees("Test", "#pagesWithCode");
     await user.press("#pagesWithCode button");
     await expect.poll(() => user.text("#pagesWithCode")).toBe("");
+  });
+
+  test("taking back one agent's control ends the code that it left, and not another's", async () => {
+    const { bridge, user } = await pairedUser();
+    await user.share(`${site.url}/`, "read");
+    const [first, second] = [await bridge.as("first"), await bridge.as("second")];
+    const [{ id: tab }] = (await first.call("list_tabs")).tabs;
+    for (const agent of [first, second]) await askForControl(agent, user, tab);
+    await second.evaluate(tab, "window.double = async (n) => 2 * await n; 0");
+    await first.evaluate(tab, `(async () => { ${loop} })(); 0`);
+    await more("/step", 2);
+    await user.press("#agentGrants button");
+    await expect.poll(async () => (await first.call("get_tab", { tab })).level).toBe("read");
+    await expectStill();
+    expect(await second.evaluate(tab, "double(21)")).toBe(42);
+  });
+
+  test("a tab that a click opens is granted as its opener was, to that agent alone", async () => {
+    const { bridge, user } = await pairedUser();
+    await user.share(`${site.url}/opener`, "read");
+    const [asker, other] = [await bridge.as("asker"), await bridge.as("other")];
+    const [{ id: tab }] = (await asker.call("list_tabs")).tabs;
+    await askForControl(asker, user, tab);
+    await asker.call("click", { tab, name: "Open" });
+    const opened = async (agent) => (await agent.call("list_tabs")).tabs.find(({ url }) => url.endsWith("/red"));
+    await expect.poll(() => opened(asker)).toMatchObject({ level: "control" });
+    expect(await other.refusal("eval", { tab: (await opened(asker)).id, code: "1" })).toMatchObject({
+      code: "read_only",
+    });
+  });
+
+  test("a frame of a site granted only to read takes no code, click or key", async () => {
+    const { user, does, refuses, reads, snapshot } = await controlledTab("/framing");
+    await user.addSite("allow", site.other, "read");
+    expect(await snapshot()).toContain("Press");
+    const frame = (await does("list_frames")).frames.find(({ url }) => url.endsWith("/red")).id;
+    await reads("document.querySelector('iframe').focus()");
+    expect(await refuses("eval", { frame, code: "fetch('/pressed')" })).toMatchObject({ code: "read_only" });
+    for (const [name, input] of [
+      ["click", { x: 20, y: 18 }],
+      ["press", { key: "Tab" }],
+    ])
+      expect([name, await refuses(name, input)]).toMatchObject([
+        name,
+        { status: 403, message: expect.stringContaining("only read") },
+      ]);
+    expect((await refuses("click", { name: "Press" })).message).toContain("may only read");
+    expect(site.hits("/pressed")).toEqual([]);
+  });
+
+  test("a screenshot masks the frame of a site on which that agent was stopped", async () => {
+    const { bridge, user, agent, tab, gets } = await controlledTab("/framing");
+    const url = `${site.other}/red`;
+    const nativeTab = await user.share(url);
+    const { id } = (await agent.call("list_tabs")).tabs.find((each) => each.url === url);
+    await agent.evaluate(id, "history.replaceState(null, '', '?own')");
+    await pressStop(user, nativeTab, `${url}?own`);
+    await expect.poll(async () => picture(await gets("get_screenshot")).at(150, 100)).toBe("255,255,255");
+    expect(picture(await driveTab(bridge, tab).gets("get_screenshot")).at(150, 100)).toBe("255,0,0");
+  });
+
+  test("a label or a dialog that is cut shows no part of a secret that only the background knows", async () => {
+    const secret = "QwErTyUiOpAsDfGhJkLzXcVb";
+    site.routes["/cut"] = {
+      headers: { "set-cookie": `sessionid=${secret}; HttpOnly` },
+      body: page(
+        `<button onclick="alert('. '.repeat(992) + '${secret}' + ' .'.repeat(9))">${"a ".repeat(32) + secret} and more words</button>`,
+      ),
+    };
+    const { does } = await controlledTab("/cut");
+    const answer = await does("click", { selector: "button" });
+    expect(answer).toMatchObject({ target: expect.stringContaining("[redacted]"), dialog: { type: "alert" } });
+    expect(JSON.stringify(answer)).not.toContain(secret.slice(0, 6));
   });
 
   test("a hang-up during a screenshot brings the label back", async () => {

@@ -1,16 +1,24 @@
 import { atMost } from "../../../api/contract/at-most.ts";
 import { limits } from "../../../api/contract/limits.ts";
 import type { AgentCodeGlobals } from "../../content/protocol.ts";
+import { siteOf } from "../../rules/reach.ts";
 import type { Grants } from "../grants/grants.ts";
 import { Call } from "../lifetime/call.ts";
 import { Signal } from "../lifetime/signal.ts";
 import type { OpenDocument } from "./document-port.ts";
 
+/** The code that one agent has run on one site. It ends together. */
+interface Group {
+  id: string;
+  agentId: string;
+  origins: string[];
+}
+
 interface Used {
   /** False once the tab shows another document. The tab is remembered, since the back button can restore the first. */
   present: boolean;
-  /** The code has been told to end, and none has run since. */
-  ended: boolean;
+  /** Those that have not been told to end. */
+  groups: Group[];
 }
 
 /**
@@ -25,10 +33,12 @@ export class AgentCode {
     grants: Grants,
     private readonly used: Map<number, Used>,
   ) {
-    grants.changed.on(() => {
-      for (const [tabId, { ended }] of used)
-        if (!ended && !(grants.settings.on && grants.mayControl(tabId))) this.endAllIn(tabId);
-    });
+    grants.changed.on(() =>
+      this.endGroups(
+        ({ agentId, origins }, tabId) => !grants.settings.on || grants.levelAt(tabId, origins, agentId) !== "control",
+      ),
+    );
+    grants.tokensKept.on((ids) => this.endGroups(({ agentId }) => !ids.includes(agentId)));
   }
 
   /** Load it before `Documents` is made, so that it hears of a Stop while the ports are still open. */
@@ -37,15 +47,20 @@ export class AgentCode {
     return new AgentCode(grants, new Map(agentCode));
   }
 
-  /** Called just before code runs in a document. */
-  note(doc: OpenDocument): void {
-    if (this.docs.has(doc) && this.used.get(doc.tabId)?.ended === false) return;
+  /** Called just before an agent's code runs in a document. Gives the id for its program. */
+  note(doc: OpenDocument, agentId: string): string {
+    const origins = doc.places.map((url) => siteOf(url)?.origin ?? url);
+    const groups = this.used.get(doc.tabId)?.groups ?? [];
+    const known = groups.find((each) => each.agentId === agentId && String(each.origins) === String(origins));
+    const group = known ?? { id: crypto.randomUUID(), agentId, origins };
+    if (!known || !this.docs.has(doc))
+      this.set(doc.tabId, { present: true, groups: known ? groups : [...groups, group] });
+    if (!this.docs.has(doc)) doc.gone.catch(() => this.docs.delete(doc));
     this.docs.add(doc);
-    doc.gone.catch(() => this.docs.delete(doc));
-    this.set(doc.tabId, { present: true, ended: false });
+    return `${group.id}:${crypto.randomUUID()}`;
   }
 
-  /** Ends one program at its next `await`, or, with "all", every one and the async functions that they left. */
+  /** Ends one program at its next `await`, or a whole group and the async functions that they left. */
   end(doc: OpenDocument, which: string): void {
     void Call.inBackground(limits.documentWaitMs, (call) => doc.ask("endCode", { which }, call, true));
   }
@@ -68,11 +83,18 @@ export class AgentCode {
     if ((await chrome.tabs.get(tabId)).url === "about:blank") this.set(tabId, { ...used, present: false });
   }
 
-  private endAllIn(tabId: number): void {
-    this.set(tabId, { present: true, ...this.used.get(tabId), ended: true });
+  private endGroups(which: (group: Group, tabId: number) => boolean): void {
+    for (const [tabId, used] of this.used) {
+      const ended = used.groups.filter((group) => which(group, tabId));
+      if (ended.length > 0) this.set(tabId, { ...used, groups: used.groups.filter((each) => !ended.includes(each)) });
+      for (const { id } of ended) this.endGroup(tabId, id);
+    }
+  }
+
+  private endGroup(tabId: number, id: string): void {
     // Only a port reaches about:blank, and only an injection reaches a document whose port has closed.
-    for (const doc of this.docs) if (doc.tabId === tabId) this.end(doc, "all");
-    inEachFrame(tabId, () => (globalThis as AgentCodeGlobals).pillionEndCode?.("all")).catch(() => {});
+    for (const doc of this.docs) if (doc.tabId === tabId) this.end(doc, id);
+    inEachFrame(tabId, (which) => (globalThis as AgentCodeGlobals).pillionEndCode?.(which), id).catch(() => {});
   }
 
   private async recheck(tabId: number, used: Used): Promise<void> {
@@ -97,5 +119,5 @@ export class AgentCode {
   }
 }
 
-const inEachFrame = (tabId: number, func: () => unknown): Promise<{ result?: unknown }[]> =>
-  chrome.scripting.executeScript({ target: { tabId, allFrames: true }, func, injectImmediately: true });
+const inEachFrame = (tabId: number, func: (value: string) => unknown, value = ""): Promise<{ result?: unknown }[]> =>
+  chrome.scripting.executeScript({ target: { tabId, allFrames: true }, func, args: [value], injectImmediately: true });

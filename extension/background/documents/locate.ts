@@ -30,7 +30,7 @@ export const hasTarget = ({ ref, selector, name, x }: Target): boolean => (ref ?
 export async function pairFrames(doc: OpenDocument, call: Call, { grants, documents }: DocumentParts): Promise<void> {
   const { tabId } = doc;
   const inReach = (await framesOf(tabId)).filter(
-    ({ parent, places }) => parent === doc.frameId && grants.reaches(tabId, places),
+    ({ parent, places }) => parent === doc.frameId && grants.reaches(tabId, places, call.agent.id),
   );
   const children = await Promise.all(
     inReach.map(({ id }) => {
@@ -85,6 +85,17 @@ function notOne(target: Target, found: Found[]): PillionError {
   );
 }
 
+/** A snapshot shows what is in a frame that may only be read, but an action does not look there. */
+async function missedInReadOnlyFrames(
+  { code, message, hint }: PillionError,
+  { tabId, needs, agent }: Call,
+  { grants }: DocumentParts,
+): Promise<PillionError | undefined> {
+  const frames = needs === "control" ? await framesOf(tabId) : [];
+  if (!frames.some(({ places }) => grants.levelAt(tabId, places, agent.id) === "read")) return undefined;
+  return new PillionError(code, `${message} Frames of a site that you may only read were not searched.`, hint);
+}
+
 /** One attempt. It gives the error that would stand if waiting did not help. */
 async function attempt(
   wanted: Target,
@@ -115,7 +126,7 @@ async function attempt(
       if (aim.into === null)
         throw new PillionError(
           "site_not_allowed",
-          "That is in a frame that is out of reach.",
+          "That is in a frame that is out of reach, or that you may only read.",
           "Give a target outside it.",
         );
       [frameId, target, alone] = [aim.into, aim.target, false];
@@ -126,7 +137,7 @@ async function attempt(
       const holders = found.filter(({ count }) => count > 0);
       if (holders.length !== 1 || holders[0]?.count !== 1) {
         const error = notOne(target, found);
-        if (error.code === "element_not_found") return error;
+        if (error.code === "element_not_found") return (await missedInReadOnlyFrames(error, call, parts)) ?? error;
         throw error;
       }
       [frameId, alone] = [holders[0].frameId, true];

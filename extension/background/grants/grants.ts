@@ -38,6 +38,8 @@ export class Grants {
   readonly changed = new Signal<[byTab: number | undefined]>();
   /** A grant was given or taken back. */
   readonly logged = new Signal<[change: GrantChange]>();
+  /** The bridge has said which tokens are still good. */
+  readonly tokensKept = new Signal<[ids: readonly string[]]>();
   readonly drivers = new Drivers();
   /** Resolves when the last Stop has learnt which site it was made on. */
   settled: Promise<unknown> = Promise.resolve();
@@ -189,6 +191,7 @@ export class Grants {
 
   /** Ends what was given to tokens that have ended. The session token is a new one at each start of the bridge. */
   async keepTokens(ids: readonly string[], bridgeSession = this.session.bridgeSession): Promise<void> {
+    this.tokensKept.emit(ids);
     const restarted = bridgeSession !== this.session.bridgeSession;
     const stops = this.settings.stops.filter(({ agent }) => ids.includes(agent.id));
     await Promise.all([

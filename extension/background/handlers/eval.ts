@@ -30,7 +30,7 @@ export const evalHandlers = (parts: Parts): Handlers<"eval"> => ({
         "Leave out `world` to run the code in the page's own, or read the DOM with elements or text.",
       );
     }
-    const program = { id: crypto.randomUUID(), source: compile(code), awaitPromise, maxChars };
+    const program = { source: compile(code), awaitPromise, maxChars };
     const { tabId } = call;
     await parts.drawing.hold(call);
     // A dialog that the code opens is the agent's to answer.
@@ -42,15 +42,14 @@ export const evalHandlers = (parts: Parts): Handlers<"eval"> => ({
         "which only the user can close. Otherwise raise `timeoutMs`.",
     };
     const run = async (address: Address): Promise<Evaluated> => {
-      let host: OpenDocument | undefined;
+      let begun: { doc: OpenDocument; id: string } | undefined;
       const running = documents.act(address, call, (doc) => {
-        host = doc;
-        agentCode.note(doc);
-        return platform.evaluate(doc, program, world, call);
+        begun = { doc, id: agentCode.note(doc, call.agent.id) };
+        return platform.evaluate(doc, { ...program, id: begun.id }, world, call);
       });
       const outcome = await call.within(running).catch((error) => {
         // Code that waits at a dialog goes on once the agent has answered that.
-        if (host && error?.code !== "dialog_open") agentCode.end(host, program.id);
+        if (begun && error?.code !== "dialog_open") agentCode.end(begun.doc, begun.id);
         throw error;
       });
       return readOutcome(outcome, platform.isolatesCode);

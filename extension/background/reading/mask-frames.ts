@@ -1,4 +1,5 @@
 import { PillionError } from "../../../api/contract/errors.ts";
+import type { Places } from "../../rules/reach.ts";
 import { DocumentGone } from "../documents/document-port.ts";
 import type { DocumentParts } from "../documents/documents.ts";
 import { pairFrames } from "../documents/locate.ts";
@@ -13,11 +14,12 @@ export async function withFramesMasked(
 ): Promise<[string, number]> {
   const { grants, documents } = parts;
   const { tabId } = call;
+  const reaches = (places: Places): boolean => grants.reaches(tabId, places, call.agent.id);
   const hiddenNow = async () =>
-    (await framesOf(tabId)).filter(
-      ({ places }) => !grants.reaches(tabId, places) && grants.reaches(tabId, places.slice(0, -1)),
-    );
-  const hidden = grants.rules.blocked.length > 0 ? await hiddenNow() : [];
+    grants.rules.blocked.length + grants.rules.stops.length > 0
+      ? (await framesOf(tabId)).filter(({ places }) => !reaches(places) && reaches(places.slice(0, -1)))
+      : [];
+  const hidden = await hiddenNow();
   const parents = [...new Set(hidden.map(({ parent }) => parent ?? 0))];
   const masked = await Promise.all(
     parents.map((frameId) =>
@@ -30,15 +32,12 @@ export async function withFramesMasked(
   if (masked.some(({ worked }) => !worked)) {
     throw new PillionError(
       "site_not_allowed",
-      "The page holds a blocked site's frame that cannot be masked.",
+      "The page holds a frame that is out of reach and cannot be masked.",
       "Use a snapshot instead.",
     );
   }
   const picture = await take();
-  const newcomers =
-    grants.rules.blocked.length > 0
-      ? (await hiddenNow()).filter(({ id }) => !hidden.some((each) => each.id === id))
-      : [];
+  const newcomers = (await hiddenNow()).filter(({ id }) => !hidden.some((each) => each.id === id));
   // A document whose port has closed has taken its masks off.
   if (newcomers.length > 0 || masked.some(({ doc }) => !doc.isAlive)) throw new DocumentGone();
   return [picture, hidden.length];
