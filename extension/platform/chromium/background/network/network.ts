@@ -113,7 +113,8 @@ export class NetworkWatch implements Feature {
         const [error, cause] = failureOf(event);
         if (cause === "csp" || cause === "mixed_content")
           this.refused = [...this.refused.slice(-strayChains), request.url];
-        const dropped = cause === "patched" && this.marks.dropped(event.requestId, request.url);
+        const dropped =
+          (cause === "patched" || cause === "blocked_by_extension") && this.marks.dropped(event.requestId, request.url);
         request.failed(time, ...(dropped || ([error, cause] as const)), refusesResponse.test(error));
       }),
   };
