@@ -286,7 +286,8 @@ inBrowser("snapshots and tables", () => {
         await until(async () => (await paged.reads("rows.textContent")) === "…");
         return `<tr><td>Row ${url.at(-1)}`;
       };
-      const paged = await open(`<table><thead><tr><th>N<tbody id=rows><tr><td>Row 1</table><button id=on>Next</button><script>
+      const paged =
+        await open(`<table><thead><tr><th>N<tbody id=rows><tr><td>Row 1</table><button id=on>Next</button><script>
         let at = 1;
         on.onclick = async () => {
           on.disabled = true;
@@ -294,13 +295,20 @@ inBrowser("snapshots and tables", () => {
           rows.innerHTML = await (await fetch("/rows?" + ++at)).text();
           on.disabled = at === 3;
         };</script>`);
-      expect(await paged.does("read_table", { next: "Next" })).toEqual({ columns: ["N"], rows: [["Row 1"], ["Row 2"], ["Row 3"]], complete: true });
+      expect(await paged.does("read_table", { next: "Next" })).toEqual({
+        columns: ["N"],
+        rows: [["Row 1"], ["Row 2"], ["Row 3"]],
+        complete: true,
+      });
 
       const endless = await open(`<table id=t></table><script>
         const more = () => { for (let n = 0; n < 100 && t.rows.length < 300; n++) t.insertRow().insertCell().append(t.rows.length) };
         onscroll = () => scrollY + innerHeight > document.body.scrollHeight - 50 && more();
         more();</script>`);
-      expect(await endless.does("read_table", { all: true })).toMatchObject({ rows: Array.from({ length: 300 }, (_, n) => [String(n + 1)]), complete: true });
+      expect(await endless.does("read_table", { all: true })).toMatchObject({
+        rows: Array.from({ length: 300 }, (_, n) => [String(n + 1)]),
+        complete: true,
+      });
     });
 
     test("a virtual table that states no count is known by its blank room", async () => {

@@ -42,9 +42,12 @@ async function turnPage(
   action.committed = true;
   await action.input.click(spot, { button: "left", count: 1, modifiers: [] });
   // While the table is gone, another may stand in its place.
-  const firstHeader = ({ rows }: TableView): string | undefined => rows.find(({ header }) => header)?.slots.find(Boolean) ?? undefined;
+  const firstHeader = ({ rows }: TableView): string | undefined =>
+    rows.find(({ header }) => header)?.slots.find(Boolean) ?? undefined;
   const isNew = (view: TableView): boolean =>
-    contentOf(view) !== contentOf(before) && firstHeader(view) === firstHeader(before) && view.rows.some(({ header }) => !header);
+    contentOf(view) !== contentOf(before) &&
+    firstHeader(view) === firstHeader(before) &&
+    view.rows.some(({ header }) => !header);
   for (const until = Date.now() + limits.tablePageMs; Date.now() < until && reader.hasTime; await call.pause()) {
     // The table may be missing while its next page loads.
     const settled = await reader.settled(isNew, until - Date.now()).catch((error: PillionError) => {

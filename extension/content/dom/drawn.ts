@@ -37,7 +37,7 @@ const isSpacer = (element: Element | null): boolean =>
 /** A script gives a virtual list its full length, either by itself or through an empty first or last row. */
 export const mayBeVirtual = (element: Element): boolean =>
   (element.hasAttribute("style") && setsLength(element)) ||
- (element.childElementCount > 3 && (isSpacer(element.lastElementChild) || isSpacer(element.firstElementChild)));
+  (element.childElementCount > 3 && (isSpacer(element.lastElementChild) || isSpacer(element.firstElementChild)));
 
 /** The height and the lower edge of the opening through which an element is seen. */
 function openingOf(element: Element): { height: number; bottom: number } {

@@ -124,7 +124,10 @@ export async function viewTable(
     rowCount: numberIn(table, "aria-rowcount"),
     columnCount: numberIn(table, "aria-colcount"),
     virtual,
-    busy: document.readyState === "loading" || rows.some(isLoadingRow) || table.matches("[aria-busy=true], :has([aria-busy=true])"),
+    busy:
+      document.readyState === "loading" ||
+      rows.some(isLoadingRow) ||
+      table.matches("[aria-busy=true], :has([aria-busy=true])"),
     next: pagerControl(table, forwards),
     previous: pagerControl(table, backwards),
     at: { x: across.scrollLeft, y: down.scrollTop },

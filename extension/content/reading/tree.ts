@@ -84,7 +84,8 @@ export function treeOf(root: Element): TreeNode[] {
         if (!visible) continue;
         if (/\n| {2}|\t/.test(text)) {
           keepsSpace ??= /^(pre|break)/.test(style.whiteSpace);
-          if (keepsSpace) text = text.replace(/\t| {2,}|(?<=\n) /g, (run) => space.repeat(run.length)).replaceAll("\n", lineBreak);
+          if (keepsSpace)
+            text = text.replace(/\t| {2,}|(?<=\n) /g, (run) => space.repeat(run.length)).replaceAll("\n", lineBreak);
         }
         addText(parent, element, text, child);
         const isSymbolBox = children.length === 1 && !around.inName && symbol.test(text.trim());
@@ -198,7 +199,8 @@ export function treeOf(root: Element): TreeNode[] {
     tidy(node.children);
     // React also puts a handler on the element that holds the whole app.
     const isContainer = byHandlerAlone && (node.children.some(isControl) || textOf(node).length > longestHandled);
-    const unlabelled = !attributes.some((name) => name.startsWith("aria-label")) && /^(a|td|th|tr|li|div|span|h\d)$/.test(tag);
+    const unlabelled =
+      !attributes.some((name) => name.startsWith("aria-label")) && /^(a|td|th|tr|li|div|span|h\d)$/.test(tag);
     const known = { unlabelled, plainInside: telling === tellingBefore };
     for (const each of isContainer ? node.children : simplify(node, names, known)) parent.children.push(each);
   };
@@ -228,7 +230,9 @@ function addIcon(element: Element, tag: string, style: CSSStyleDeclaration, pare
 
 function finishText(run: string): string {
   const text = squeeze(run);
-  return text.includes(lineBreak) || text.includes(space) ? text.replaceAll(lineBreak, "\n").replaceAll(space, " ").trim() : text;
+  return text.includes(lineBreak) || text.includes(space)
+    ? text.replaceAll(lineBreak, "\n").replaceAll(space, " ").trim()
+    : text;
 }
 
 /** Finishes the runs of text. It drops those that only repeat the name of a field, or are a stop after a link. */
