@@ -199,6 +199,20 @@ inBrowser("what must not arrive", () => {
       expect([await runs("post('/pay')"), arrived()]).toEqual(["202", []]);
     });
 
+    test.runIf(onChromium)("is dropped even at the moment that the debugger is detached", async () => {
+      const tab = await visit();
+      await tab.does("add_patch", { match: "/pay", action: "drop" });
+      await tab.does("add_patch", { ...respond, match: "/pay?newer" });
+      expect(await tab.runs("Promise.all(['/pay', '/pay?newer'].map(post))")).toBe("failed,202");
+      await expect.poll(patches).toMatchObject([{ hits: 1 }, { hits: 1 }]);
+      await tab.runs(
+        "void (window.loops = [1, 2, 3, 4, 5, 6].map(async () => { while (!window.done) await post('/pay') }))",
+      );
+      await addForeignFrame(tab);
+      await tab.runs("window.done = true; Promise.all(loops)");
+      expect(arrived()).toEqual([]);
+    });
+
     test.runIf(onChromium)("is cancelled while the debugger is detached, even one that was being delayed", async () => {
       const tab = await visit();
       await tab.does("add_patch", respond);

@@ -150,13 +150,17 @@ export class Patches {
             applies(each, { url, method }) &&
             this.grants.levelAt(tabId, [places[0] ?? url], each.owner) === "control",
         );
-        if (!patch || !this.grants.reaches(tabId, [...places, url])) return undefined;
+        if (!patch || !this.grants.reaches(tabId, [...places, url], patch.owner)) return undefined;
         const target = patch.rule.redirectUrl;
         if (target && isBlocked(target, this.grants.rules.blocked)) this.turnIntoDrop(patch);
         return patch;
       },
       claim: (patch, request) => this.claim(patch, request),
       host: () => hostIn(this.list.findLast((patch) => patch.tabId === tabId)?.pageUrl),
+      applyOn: (pageUrl) =>
+        this.list.every(
+          (each) => each.tabId !== tabId || this.grants.levelAt(tabId, [pageUrl], each.owner) === "control",
+        ),
       fence: () => fence().map(({ rule }) => rule),
       cancel: (request, why) => {
         const patch = fence().findLast((each) => applies(each, request));

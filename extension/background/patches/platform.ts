@@ -64,6 +64,8 @@ export interface TabPatches {
   claim(patch: Patch, request: Candidate): Claim;
   /** The host of the patched page, which its shared workers and service worker have too. */
   host(): string;
+  /** Whether every one of the patches is in force on this page. */
+  applyOn(pageUrl: string): boolean;
   /** The rules that decide whether a request which cannot be held is cancelled, oldest first. An `edit` lets it go. */
   fence(): PatchRule[];
   /** Whether those rules cancel this request. If so it is counted, and `why` is said where it was not to be dropped. */

@@ -10,6 +10,7 @@ import { intercept, patchLimits } from "./network/interception.ts";
 import { replayFailures } from "./network/issues.ts";
 import { watch } from "./network/network.ts";
 import { PatchFence } from "./network/patch-fence.ts";
+import { standDrops } from "./network/standing-drops.ts";
 import { watchTraffic } from "./network/traffic.ts";
 import { startWithPages } from "./page-scripts.ts";
 import { screenshot } from "./screenshot.ts";
@@ -81,8 +82,18 @@ start(({ grants, dialogs, link }) => {
     },
     async intercept(tabId, patches, call) {
       const attachment = await (call ? debuggers.use(tabId, call) : debuggers.unattached(tabId));
-      const { update, stop } = await intercept(attachment, !!call, patches, { marks, fence });
-      return { update, stop: () => stop().then(() => void (link.connected || releaseUnpatched())) };
+      const stopDrops = standDrops(attachment, patches, { marks, fence });
+      const { update, stop } = await intercept(attachment, !!call, patches, { marks, fence }).catch((error) => {
+        stopDrops();
+        throw error;
+      });
+      return {
+        update,
+        stop: () =>
+          stop()
+            .finally(stopDrops)
+            .then(() => void (link.connected || releaseUnpatched())),
+      };
     },
     resumePatches: (tabs) => fence.resume(tabs).finally(fenced.resolve),
     enforceGuard: (guard) => guardRules.enforce(guard),

@@ -6,15 +6,23 @@ import type { PatchRule } from "../../../../../api/contract/operations/patches.t
 import { OneAtATime } from "../../../../background/lifetime/one-at-a-time.ts";
 import { listen, type Release } from "../../../../background/lifetime/signal.ts";
 import type { TabPatches } from "../../../../background/patches/platform.ts";
+import { hostIn } from "../../../../rules/hosts.ts";
 import { socketNote, workerNote } from "../../../../rules/patching.ts";
 import { type Condition, onBlocked, type SessionRule, setSessionRules } from "./session-rules.ts";
 
 const detachedNote = "Requests were cancelled while the debugger was detached.";
 const restartNote = "Requests were cancelled while the browser was restarting pillion.";
 
+const isKnownMethod = (method: string): boolean =>
+  Object.values<string>(chrome.declarativeNetRequest.RequestMethod).includes(method.toLowerCase());
+
+/** A rule cannot count or wait, and it reads `^` as any separator. */
+export function isPlainDrop({ action, times, delayMs, match, method }: PatchRule): boolean {
+  return action === "drop" && !times && !delayMs && !asInUrl(match).includes("^") && (!method || isKnownMethod(method));
+}
+
 function conditionOf({ match, method }: PatchRule): Condition {
-  const known: string[] = Object.values(chrome.declarativeNetRequest.RequestMethod);
-  const name = method && (known.includes(method.toLowerCase()) ? method.toLowerCase() : "other");
+  const name = method && (isKnownMethod(method) ? method.toLowerCase() : "other");
   return {
     urlFilter: `*${asInUrl(match)}*`,
     isUrlFilterCaseSensitive: true,
@@ -25,10 +33,12 @@ function conditionOf({ match, method }: PatchRule): Condition {
 /**
  * Cancels the requests that a patch must keep from their server and that the debugger cannot hold: WebSockets, those
  * of shared and service workers, and all of a tab's while it has no debugger. The browser applies these rules before
- * the debugger sees a request, so they cannot simply stay on.
+ * the debugger sees a request, so only those of a plain `drop` can stay on, and leave no gap when it is detached.
  */
 export class PatchFence {
   private readonly tabs = new Map<number, { patches: TabPatches; closed: boolean }>();
+  /** The address of each tab's page, where the debugger has told it. */
+  private readonly pages = new Map<number, () => string | undefined>();
   private readonly changes = new OneAtATime();
   private unlisten: Release | undefined;
   private written: string | undefined;
@@ -62,6 +72,12 @@ export class PatchFence {
     return this.update();
   }
 
+  /** Keeps the rules of the tab's plain drops on for the page that `pageUrl` gives, from the next `update`. */
+  stand(tabId: number, pageUrl: () => string | undefined): Release {
+    this.pages.set(tabId, pageUrl);
+    return () => this.pages.delete(tabId);
+  }
+
   has(tabId: number): boolean {
     return (this.tabs.get(tabId)?.patches.rules().length ?? 0) > 0;
   }
@@ -73,7 +89,10 @@ export class PatchFence {
       this.unlisten = undefined;
     }
     return this.changes.run(async () => {
-      const rules = [...this.tabs].flatMap(([tabId, { patches, closed }]) => rulesFor(tabId, patches, closed));
+      const rules = [...this.tabs].flatMap(([tabId, { patches, closed }]) => [
+        ...rulesFor(tabId, patches, closed),
+        ...(closed ? [] : standingRules(tabId, patches, this.pages.get(tabId)?.())),
+      ]);
       if (JSON.stringify(rules) === this.written) return;
       await setSessionRules("patches", rules);
       this.written = JSON.stringify(rules);
@@ -114,4 +133,16 @@ function rulesFor(tabId: number, patches: TabPatches, closed: boolean): SessionR
       condition: { ...conditionOf(rule), ...scope },
     })),
   );
+}
+
+/** They name the page's host, so that they do not follow the user to another site. Other patches' requests go on to the debugger. */
+function standingRules(tabId: number, patches: TabPatches, pageUrl: string | undefined): SessionRule[] {
+  const host = hostIn(pageUrl);
+  if (!pageUrl || !host || !patches.applyOn(pageUrl) || !patches.rules().some(isPlainDrop)) return [];
+  const resourceTypes = Object.values(chrome.declarativeNetRequest.ResourceType).filter((type) => type !== "websocket");
+  return patches.rules().map((rule, rank) => ({
+    action: isPlainDrop(rule) ? "block" : "allow",
+    rank,
+    condition: { ...conditionOf(rule), tabIds: [tabId], initiatorDomains: [host], resourceTypes },
+  }));
 }
