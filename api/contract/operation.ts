@@ -15,6 +15,8 @@ export interface Tool {
   insteadWith?: { field: string; operation: string; description: string };
   /** It changes nothing, although its method is not GET. */
   readOnly?: true;
+  /** It is not in the list of tools. `more_tools` offers it, with these few words about it. */
+  onDemand?: string;
   /** It is offered only while the wallet is on. */
   needsWallet?: true;
 }

@@ -1,7 +1,8 @@
 import type { OperationName } from "../contract/operations.ts";
 import { shorten } from "../contract/paging.ts";
 import { version } from "../contract/version.ts";
-import { callTool, describeTool, instructions, type Run } from "./tools.ts";
+import { callMoreTools, listTools, moreTools } from "./more-tools.ts";
+import { callTool, instructions, type Run } from "./tools.ts";
 
 const protocolVersions = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
 
@@ -55,8 +56,9 @@ async function answerOne(
     case "ping":
       return result({});
     case "tools/list":
-      return result({ tools: tools.map(describeTool) });
+      return result({ tools: listTools(tools) });
     case "tools/call": {
+      if (params?.name === moreTools) return result(await callMoreTools(tools, { ...params.arguments }, runFor(id)));
       const name = tools.find((known) => known === params?.name);
       return name
         ? result(await callTool(name, { ...params?.arguments }, runFor(id)))

@@ -31,23 +31,27 @@ function schemaOf({ kind, choices, schema }: Field): object {
   );
 }
 
-export function describeTool(name: OperationName): object {
-  const { summary, fields, access, controlWith, method, tool, bytesWith } = routes[name];
+/** `inFull` explains every field, for an agent that has asked about this one tool. */
+export function describeTool(name: OperationName, inFull = false): object {
+  const { summary, description, fields, access, controlWith, method, tool, bytesWith } = routes[name];
   const { explain = [], omit = [], show = [], readOnly = method === "GET", insteadWith } = tool || {};
   const listed = fields.filter(
-    (field) => field.name !== bytesWith && !omit.includes(field.name) && (!field.unlisted || show.includes(field.name)),
+    (field) =>
+      field.name !== bytesWith &&
+      (inFull || !omit.includes(field.name)) &&
+      (!field.unlisted || show.includes(field.name)),
   );
   const required = listed
     .filter((field) => field.required && !field.namesTab && field.textDefault === undefined)
     .map((field) => field.name);
   const properties: [string, object][] = listed.map((field) => [
     field.name,
-    { ...schemaOf(field), ...(explain.includes(field.name) && { description: field.description }) },
+    { ...schemaOf(field), ...((inFull || explain.includes(field.name)) && { description: field.description }) },
   ]);
   if (insteadWith) properties.push([insteadWith.field, { type: "string", description: insteadWith.description }]);
   return {
     name,
-    description: summary,
+    description: inFull && description ? `${summary}. ${description}` : summary,
     inputSchema: {
       type: "object",
       properties: Object.fromEntries(properties),
