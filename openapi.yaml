@@ -1877,6 +1877,11 @@ paths:
                   target:
                     type: string
                     description: The element, as a snapshot shows it.
+                  notSent:
+                    type: array
+                    items:
+                      type: string
+                    description: The browser's validation stopped a form. These are its invalid fields, each with the reason.
                   navigation:
                     type: object
                     properties:
@@ -2091,6 +2096,11 @@ paths:
                   target:
                     type: string
                     description: The element, as a snapshot shows it.
+                  notSent:
+                    type: array
+                    items:
+                      type: string
+                    description: The browser's validation stopped a form. These are its invalid fields, each with the reason.
                   navigation:
                     type: object
                     properties:
@@ -2274,6 +2284,11 @@ paths:
                   target:
                     type: string
                     description: The element, as a snapshot shows it.
+                  notSent:
+                    type: array
+                    items:
+                      type: string
+                    description: The browser's validation stopped a form. These are its invalid fields, each with the reason.
                   navigation:
                     type: object
                     properties:
@@ -2483,6 +2498,11 @@ paths:
                   target:
                     type: string
                     description: The element, as a snapshot shows it.
+                  notSent:
+                    type: array
+                    items:
+                      type: string
+                    description: The browser's validation stopped a form. These are its invalid fields, each with the reason.
                   navigation:
                     type: object
                     properties:
@@ -2676,6 +2696,11 @@ paths:
                   target:
                     type: string
                     description: The element, as a snapshot shows it.
+                  notSent:
+                    type: array
+                    items:
+                      type: string
+                    description: The browser's validation stopped a form. These are its invalid fields, each with the reason.
                   navigation:
                     type: object
                     properties:
@@ -2789,7 +2814,7 @@ paths:
       operationId: fill
       tags:
         - Driving
-      summary: "Set a field: text, date, select, checkbox or rich editor"
+      summary: "Set a field: text, date, select, combobox, checkbox or editor"
       description: Reads the value back, and fails if the field did not take it. Needs level `control`.
       parameters:
         - schema:
@@ -2803,7 +2828,7 @@ paths:
           name: tab
           in: path
       requestBody:
-        required: true
+        required: false
         content:
           application/json:
             example:
@@ -2848,6 +2873,53 @@ paths:
                     - type: number
                     - type: boolean
                   description: Text, an option's label or value, or true or false.
+                fields:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      ref:
+                        type: string
+                        pattern: ^@?[e-z]\d{1,12}$
+                        description: A ref from a snapshot.
+                      selector:
+                        type: string
+                        minLength: 1
+                        maxLength: 10000
+                        description: A CSS selector. It also matches inside shadow roots.
+                      name:
+                        type: string
+                        minLength: 1
+                        maxLength: 2000
+                        description: The whole accessible name, in any letter case.
+                      role:
+                        type: string
+                        minLength: 1
+                        maxLength: 40
+                        description: Narrows `name`.
+                      x:
+                        type: number
+                        minimum: 0
+                        maximum: 10000000
+                        description: CSS pixels from the viewport's left.
+                      y:
+                        type: number
+                        minimum: 0
+                        maximum: 10000000
+                        description: CSS pixels from the viewport's top.
+                      value:
+                        anyOf:
+                          - type: string
+                            maxLength: 10000000
+                          - type: number
+                          - type: boolean
+                        description: Text, an option's label or value, or true or false.
+                    required:
+                      - value
+                    additionalProperties: false
+                  minItems: 1
+                  maxItems: 200
+                  description: "A whole form instead: each field's target and value."
                 submit:
                   type: boolean
                   default: false
@@ -2872,8 +2944,6 @@ paths:
                   maximum: 600000
                   default: 30000
                   description: The call's deadline, in milliseconds.
-              required:
-                - value
               additionalProperties: false
       responses:
         "200":
@@ -2886,6 +2956,11 @@ paths:
                   target:
                     type: string
                     description: The element, as a snapshot shows it.
+                  notSent:
+                    type: array
+                    items:
+                      type: string
+                    description: The browser's validation stopped a form. These are its invalid fields, each with the reason.
                   navigation:
                     type: object
                     properties:
@@ -2974,6 +3049,20 @@ paths:
                     description: What the field holds now.
                   note:
                     type: string
+                  fields:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        target:
+                          type: string
+                          description: The element, as a snapshot shows it.
+                        value:
+                          type: string
+                          description: What the field holds now.
+                        note:
+                          type: string
+                    description: Each of `fields`, in order.
         4XX:
           description: Refused.
           content:
@@ -3080,6 +3169,11 @@ paths:
                   target:
                     type: string
                     description: The element, as a snapshot shows it.
+                  notSent:
+                    type: array
+                    items:
+                      type: string
+                    description: The browser's validation stopped a form. These are its invalid fields, each with the reason.
                   navigation:
                     type: object
                     properties:
@@ -3275,6 +3369,11 @@ paths:
                   target:
                     type: string
                     description: The element, as a snapshot shows it.
+                  notSent:
+                    type: array
+                    items:
+                      type: string
+                    description: The browser's validation stopped a form. These are its invalid fields, each with the reason.
                   navigation:
                     type: object
                     properties:
@@ -3485,6 +3584,11 @@ paths:
                   target:
                     type: string
                     description: The element, as a snapshot shows it.
+                  notSent:
+                    type: array
+                    items:
+                      type: string
+                    description: The browser's validation stopped a form. These are its invalid fields, each with the reason.
                   navigation:
                     type: object
                     properties:
@@ -3637,6 +3741,11 @@ paths:
                   target:
                     type: string
                     description: The element, as a snapshot shows it.
+                  notSent:
+                    type: array
+                    items:
+                      type: string
+                    description: The browser's validation stopped a form. These are its invalid fields, each with the reason.
                   navigation:
                     type: object
                     properties:
@@ -3824,6 +3933,11 @@ paths:
                   target:
                     type: string
                     description: The element, as a snapshot shows it.
+                  notSent:
+                    type: array
+                    items:
+                      type: string
+                    description: The browser's validation stopped a form. These are its invalid fields, each with the reason.
                   navigation:
                     type: object
                     properties:

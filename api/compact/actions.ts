@@ -15,6 +15,7 @@ type Answer = Effects & {
   moved?: boolean;
   waitedMs?: number;
   note?: string;
+  fields?: Pick<Answer, "target" | "value" | "note">[];
 };
 
 /** Any action's answer: what was done, then a line for each thing that followed. */
@@ -23,13 +24,22 @@ function actionText(answer: Answer): string {
   const { navigation, dialog, otherDialogs = [], newTabs = [], errors = [] } = answer;
   return lines(
     words(
-      "ok",
+      answer.notSent ? "form not sent:" : "ok",
       target,
       value !== undefined && `holds ${JSON.stringify(value)}`,
       url && words(status, shortUrl(url), title && JSON.stringify(title)),
       scrollY !== undefined && `${moved ? "at" : "still at"} ${scrollY} of ${maxScrollY}`,
       waitedMs !== undefined && `after ${waitedMs}ms`,
     ),
+    ...(answer.fields ?? []).map((field) =>
+      words(
+        field.target,
+        field.value !== undefined && `holds ${JSON.stringify(field.value)}`,
+        field.note && `[${field.note}]`,
+      ),
+    ),
+    // `changes` has the same reasons.
+    ...((!answer.changes?.startsWith("! ") && answer.notSent) || []).map((reason) => oneRow(`invalid: ${reason}`)),
     navigation && words(navigation.error ?? (navigation.loading ? "loading" : "went to"), shortUrl(navigation.url)),
     ...(dialog ? [dialog, ...otherDialogs] : otherDialogs).map(dialogLine),
     ...newTabs.map((tab) => words("new tab", tab.id, shortUrl(tab.url))),
@@ -37,7 +47,9 @@ function actionText(answer: Answer): string {
     answer.blockedRequests && `blocked_by_user: ${counted(answer.blockedRequests, "request")} cancelled`,
     ...errors.map((error) => oneRow(`page error: ${error}`)),
     note && `[${note}]`,
-    answer.changes === "" && value === undefined && !moved && !navigation ? "[nothing changed]" : answer.changes,
+    answer.changes === "" && value === undefined && !answer.fields && !moved && !navigation
+      ? "[nothing changed]"
+      : answer.changes,
   );
 }
 

@@ -31,6 +31,8 @@ export const limits = {
   secretValues: 1_000,
   secretCookies: 3_000,
   targetWaitMs: 2_000,
+  optionWaitMs: 10_000,
+  formFields: 200,
   pollMs: 20,
   dialogMs: 2_000,
   hiddenDialogMs: 6_000,
@@ -179,6 +181,10 @@ export const waits = {
   frameMs: 2_000,
   /** A frame giving its part of `changes`. */
   comparedFrameMs: 1_000,
+  /** A combobox opening after a click, before the keyboard is tried, and its list fading out. */
+  openListMs: 1_000,
+  /** An editor taking a paste. */
+  pasteMs: 500,
   /** The tab that a click should open appearing. */
   newTabMs: 1_000,
   /** The browser opening a pop-up by itself, before pillion opens it. */

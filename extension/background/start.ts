@@ -14,6 +14,7 @@ import { captureHandlers } from "./handlers/captures.ts";
 import { diagnosisHandlers } from "./handlers/diagnosis.ts";
 import { evalHandlers } from "./handlers/eval.ts";
 import { explainHandlers } from "./handlers/explain.ts";
+import { fillHandlers } from "./handlers/fill.ts";
 import { hiddenElementHandlers } from "./handlers/hidden-elements.ts";
 import { keyboardHandlers } from "./handlers/keyboard.ts";
 import { navigationHandlers } from "./handlers/navigation.ts";
@@ -90,6 +91,7 @@ async function assemble(makePlatform: MakePlatform) {
     ...seeingHandlers(parts),
     ...tableHandlers(parts),
     ...pointerHandlers(parts),
+    ...fillHandlers(parts),
     ...keyboardHandlers(parts),
     ...navigationHandlers(parts),
     ...captureHandlers(parts),

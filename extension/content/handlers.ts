@@ -1,11 +1,12 @@
 import { aim } from "./acting/aim.ts";
-import { beginFill, endFill } from "./acting/fields.ts";
 import { mediaSource, readMedia, upload } from "./acting/files.ts";
+import { fillHandlers } from "./acting/filling.ts";
 import { finishAction } from "./acting/finish-action.ts";
 import { pointFromFrame } from "./acting/frame-point.ts";
 import { findNextPage } from "./acting/next-page.ts";
 import { hasBeenPointedAt } from "./acting/press-guard.ts";
 import { scroll } from "./acting/scrolling.ts";
+import { watchSubmits } from "./acting/stopped-submit.ts";
 import { matchesOf, summarize } from "./acting/targets.ts";
 import { focusForKeys, readTyped } from "./acting/typing.ts";
 import { endWatch, startWatch } from "./acting/watch-changes.ts";
@@ -13,7 +14,7 @@ import { endAgentCode } from "./agent-code.ts";
 import { frameIdentity, maskFrames, pairFrames } from "./dom/child-frames.ts";
 import { drawFrames } from "./dom/next-frame.ts";
 import { hideOverlay, showOverlay } from "./dom/overlay.ts";
-import { elementOf, requireElement } from "./dom/refs.ts";
+import { requireElement } from "./dom/refs.ts";
 import type { ContentPlatform } from "./platform.ts";
 import type { ContentHandlers, DrivingCalls, SharedContentCalls } from "./protocol.ts";
 import { describeElements } from "./reading/elements.ts";
@@ -58,13 +59,12 @@ export function sharedHandlers({
     pointFromFrame,
 
     find: (target, call) => summarize(matchesOf(target, call), call),
-    aim,
-    hasBeenPointedAt,
-    beginFill: (input, call) => beginFill(requireElement(input.ref, call), input, call),
-    endFill(input, call) {
-      const element = elementOf(input.ref, call);
-      return element ? endFill(element, input) : null;
+    aim(input, call) {
+      if (input.need === "press" || input.need === "field") watchSubmits();
+      return aim(input, call);
     },
+    hasBeenPointedAt,
+    ...fillHandlers(transferOf),
     focusForKeys: (input, call) => focusForKeys(requireElement(input.ref, call), input),
     readTyped,
     scroll: (input, call) => scroll(input.ref ? requireElement(input.ref, call) : undefined, input),

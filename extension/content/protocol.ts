@@ -144,7 +144,56 @@ export interface TableView {
   filled: boolean;
 }
 
-export interface DrivingCalls {
+/** What a field holds after `fill`. */
+export interface Filled {
+  value?: string | undefined;
+  note?: string | undefined;
+}
+
+/** A combobox's list, at one moment. */
+export interface OptionList {
+  open: boolean;
+  multiple: boolean;
+  busy: boolean;
+  /** The focus is in a field that filters the list. */
+  takesText: boolean;
+  scrolled: boolean;
+  /** The texts that the combobox shows, a line each. */
+  shown: string;
+  /** Whether it shows the option that was chosen last. */
+  taken: boolean;
+  option: { ref: string; selected: boolean; disabled: boolean } | undefined;
+}
+
+type OnField<More = object> = OnElement<{ value: string } & More>;
+
+export interface FillCalls {
+  checkFill: [OnField, object];
+  /** Sets the value, or says what input is to do so. It names the field, which may be inside the target. */
+  beginFill: [
+    OnField,
+    OnElement<{
+      next: "done" | "click" | "insert" | "boxes" | "pick" | "picked";
+      /** The ref to click. */
+      handle: string;
+      characters?: string[];
+      /** Reading it back takes frames. */
+      slow?: boolean;
+    }>,
+  ];
+  focusBox: [OnField<{ index: number }>, object];
+  /** Gives null if the page has removed the field. */
+  endFill: [OnField<{ typed: boolean; leave: boolean }>, Filled | null];
+  /** Finds the option `wanted` or, with `keep`, one that is selected and is none of those. */
+  readOptions: [{ wanted?: string; keep?: string[]; scroll?: "top" | "on" }, OptionList];
+  stepPicking: [{ step: "focus" | "select" | "choose" }, object];
+  endPicking: [OnField<{ problem: string | undefined; refocus: boolean }>, Filled];
+  recheckFill: [OnElement, object];
+  /** Leaves the focused field, if `fill` set it. Gives whether it did. */
+  leaveFilled: [object, boolean];
+}
+
+export interface DrivingCalls extends FillCalls {
   table: [{ ref: string | undefined; place: number | undefined; scrollTo: Point | undefined }, TableView];
   nextPage: [{ name: string }, { found: boolean; refs: string[] }];
   snapshot: [
@@ -171,9 +220,6 @@ export interface DrivingCalls {
   /** Hides the label until the call ends. */
   hideLabel: [object, object];
   hasBeenPointedAt: [object, boolean];
-  beginFill: [OnElement<{ value: string }>, "done" | "click" | "insert"];
-  /** Gives null if the page has removed the field. */
-  endFill: [OnElement<{ value: string; typed: boolean }>, string | undefined | null];
   focusForKeys: [OnElement<{ forText: boolean }>, object];
   readTyped: [object, { value: string | undefined; unchanged: boolean }];
   scroll: [
@@ -189,7 +235,10 @@ export interface DrivingCalls {
   mediaSource: [{ ref: string }, string];
   media: [{ ref: string }, LinkFile & { url: string }];
   goInHistory: [{ by: number }, object];
-  finishAction: [{ tasks: number }, { pressed: boolean; url: string; leavingFor: string | undefined }];
+  finishAction: [
+    { tasks: number },
+    { pressed: boolean; url: string; leavingFor: string | undefined; notSent: string[] | undefined },
+  ];
   /** Gives false if the page draws nothing. */
   drawFrames: [object, boolean];
   /** `text` is a snapshot: of the whole document or, if that is `large`, of the `part` around `ref`. */

@@ -66,8 +66,10 @@ const punctuation: [string, string, number][] = [
   ["'\"", "Quote", 222],
 ];
 
+const isModifier = (name: string): name is Modifier => /^(Shift|Control|Alt|Meta)$/.test(name);
+
 function namedKey(name: string, modifiers: Modifier[]): Key {
-  const code = /^(Shift|Control|Alt|Meta)$/.test(name) ? `${name}Left` : name;
+  const code = isModifier(name) ? `${name}Left` : name;
   return {
     key: name === "Space" ? " " : name,
     code,
@@ -87,8 +89,38 @@ export function keyFor(character: string): Key {
   return { key: character, code, keyCode, text: character, modifiers: pair[1] === character ? ["Shift"] : [] };
 }
 
-/** Reads a key as people write it, such as `Control+A` or `esc`. */
-export function parseKey(written: string): Key {
+/** A key going down or coming up, with the modifiers that are held from then on. */
+export type Stroke = Key & { down: boolean };
+
+/** The strokes of one press: its modifiers go down first, and come up last. */
+export function strokesOf(pressed: Key): Stroke[] {
+  const held = pressed.modifiers.filter((modifier) => modifier !== pressed.key);
+  const own = isModifier(pressed.key) ? [pressed.key] : [];
+  const stroke = (down: boolean) => (modifier: Modifier, index: number) => ({
+    ...namedKey(modifier, held.slice(0, down ? index + 1 : index)),
+    down,
+  });
+  return [
+    ...held.map(stroke(true)),
+    { ...pressed, modifiers: [...held, ...own], down: true },
+    { ...pressed, modifiers: held, down: false },
+    ...held.map(stroke(false)).reverse(),
+  ];
+}
+
+/** What the key with a code such as `KeyA`, `Digit5` or `Slash` types. */
+function characterOf(code: string): string | undefined {
+  const letter = /^key([a-z])$/i.exec(code)?.[1]?.toLowerCase();
+  return letter ?? punctuation.find(([, each]) => each.toLowerCase() === code.toLowerCase())?.[0][0];
+}
+
+function shifted(character: string): string {
+  const upper = character.toUpperCase();
+  return punctuation.find(([types]) => types[0] === character)?.[0][1] ?? ([...upper].length === 1 ? upper : character);
+}
+
+/** Reads a key as people write it, such as `Control+A` or `esc`. `userAgent` decides what `ControlOrMeta` is. */
+export function parseKey(written: string, userAgent = ""): Key {
   const parts =
     written === " "
       ? [" "]
@@ -96,21 +128,25 @@ export function parseKey(written: string): Key {
           .trim()
           .split(/\+(?!$)/)
           .map((part) => part.trim());
-  const nameOf = (part: string): string | undefined =>
-    Object.keys(named).find((name) => name.toLowerCase() === (aliases.get(part.toLowerCase()) ?? part.toLowerCase()));
-  const last = parts.pop() as string;
+  const nameOf = (part: string): string | undefined => {
+    const plain = part.toLowerCase().replace(/^(shift|control|alt|meta)left$/, "$1");
+    if (/^(controlormeta|mod)$/.test(plain)) return userAgent.includes("Macintosh") ? "Meta" : "Control";
+    return Object.keys(named).find((name) => name.toLowerCase() === (aliases.get(plain) ?? plain));
+  };
+  const given = parts.pop() as string;
+  const last = characterOf(given) ?? given;
   const modifiers = parts.map(nameOf) as Modifier[];
   const name = nameOf(last);
-  if (!modifiers.every((each) => /^(Shift|Control|Alt|Meta)$/.test(each)) || (!name && [...last].length !== 1)) {
+  if (!modifiers.every(isModifier) || (!name && [...last].length !== 1)) {
     const known = Object.keys(named).filter((each) => !/^F\d/.test(each));
     throw new PillionError(
       "invalid_request",
       `"${shorten(written, 40)}" is not a key.`,
-      `Use one character, F1 to F12, or ${known.join(", ")}, after any of Control+, Shift+, Alt+ and Meta+.`,
+      `Use one character, a code such as KeyA or Digit5, F1 to F12, or ${known.join(", ")}, after any of Control+, Shift+, Alt+, Meta+ and ControlOrMeta+.`,
     );
   }
   const isShortcut = modifiers.some((each) => each !== "Shift");
-  const character = modifiers.includes("Shift") ? last.toUpperCase() : isShortcut ? last.toLowerCase() : last;
+  const character = modifiers.includes("Shift") ? shifted(last) : isShortcut ? last.toLowerCase() : last;
   const key = name ? namedKey(name, []) : keyFor(character);
   if ((isShortcut && /^Key[VCX]$/.test(key.code)) || (modifiers.length > 0 && name === "Insert")) {
     throw new PillionError(
@@ -119,5 +155,5 @@ export function parseKey(written: string): Key {
       "Use fill or type to put text in, and text to get it out.",
     );
   }
-  return { ...key, text: isShortcut ? undefined : key.text, modifiers: [...new Set([...key.modifiers, ...modifiers])] };
+  return { ...key, text: isShortcut ? undefined : key.text, modifiers: [...new Set([...modifiers, ...key.modifiers])] };
 }

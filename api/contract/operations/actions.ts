@@ -14,6 +14,10 @@ const dialogSeen = z.object({
 /** What was acted on, and what began before the page's handlers returned. */
 export const effects = z.object({
   target: z.string().optional().describe("The element, as a snapshot shows it."),
+  notSent: z
+    .array(z.string())
+    .optional()
+    .describe("The browser's validation stopped a form. These are its invalid fields, each with the reason."),
   navigation: z.object({ url: z.string(), loading: z.boolean().optional(), error: z.string().optional() }).optional(),
   dialog: dialogSeen.optional(),
   otherDialogs: z
@@ -50,6 +54,9 @@ const held = effects.extend({
   value: z.string().optional().describe("What the field holds now."),
   note: z.string().optional(),
 });
+const fieldValue = z
+  .union([z.string().max(limits.bodyBytes), z.number(), z.boolean()])
+  .describe("Text, an option's label or value, or true or false.");
 const aimed = refusing((input: Target) => targetProblem(input, true));
 const perhapsAimed = refusing((input: Target) => targetProblem(input, false));
 const shared = {
@@ -179,21 +186,36 @@ export const actionOperations = {
   },
   fill: {
     ...shared,
-    summary: "Set a field: text, date, select, checkbox or rich editor",
+    summary: "Set a field: text, date, select, combobox, checkbox or editor",
     description: "Reads the value back, and fails if the field did not take it.",
     path: "/v1/tabs/{tab}/fill",
     input: z
       .strictObject({
         tab,
         ...targetFields,
-        value: z
-          .union([z.string().max(limits.bodyBytes), z.number(), z.boolean()])
-          .describe("Text, an option's label or value, or true or false."),
+        value: fieldValue.optional(),
+        fields: z
+          .array(z.strictObject({ ...targetFields, value: fieldValue }).superRefine(aimed))
+          .min(1)
+          .max(limits.formFields)
+          .optional()
+          .describe("A whole form instead: each field's target and value."),
         submit: flag("Then press Enter."),
         ...common,
       })
-      .superRefine(aimed),
-    output: held,
+      .superRefine(
+        refusing((input) => {
+          if (!input.fields) return targetProblem(input, true) ?? (input.value === undefined && '"value" is missing.');
+          const alone = [input.value, input.ref, input.selector, input.name, input.role, input.x, input.y];
+          return alone.some((part) => part !== undefined) && 'Give "fields", or a target and "value", not both.';
+        }),
+      ),
+    output: held.extend({
+      fields: z
+        .array(held.pick({ target: true, value: true, note: true }))
+        .optional()
+        .describe("Each of `fields`, in order."),
+    }),
     example: { tab: "active", selector: "input", value: "hello" },
     command: "fill [target] [value]",
     tool: {},

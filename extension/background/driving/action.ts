@@ -44,6 +44,7 @@ export class Action {
   private settling: Promise<Departure | undefined> | undefined;
   private readonly moreEffects: (() => Promise<Effects>)[];
   private label: string | undefined;
+  private notSent: string[] | undefined;
   /** The documents that it touches, and where each was before. */
   private readonly docs = new Map<OpenDocument, string>();
 
@@ -108,6 +109,7 @@ export class Action {
           "Take a snapshot before you try again.",
         );
       }
+      this.notSent ??= after?.notSent;
       const leavingFor = after ? (after.leavingFor ?? this.input.leavingFor(doc)) : "";
       if (leavingFor !== undefined) departure = { doc, url: leavingFor };
       else if (after && after.url !== before) departure = { url: after.url };
@@ -150,6 +152,7 @@ export class Action {
     const some = <T>(list: T[]): T[] | undefined => (list.length > 0 ? list : undefined);
     return {
       target: this.label,
+      notSent: this.notSent,
       navigation,
       ...tab.takeDialogs(),
       newTabs: some(newTabs),

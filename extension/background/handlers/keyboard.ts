@@ -1,5 +1,4 @@
 import { PillionError } from "../../../api/contract/errors.ts";
-import { limits } from "../../../api/contract/limits.ts";
 import type { Target } from "../../../api/contract/target.ts";
 import { keyFor, parseKey } from "../../rules/keys.ts";
 import type { Spot } from "../documents/locate.ts";
@@ -13,44 +12,7 @@ async function focusOn(action: Action, target: Target, forText: boolean): Promis
   return spot;
 }
 
-export const keyboardHandlers = (parts: ActionParts): Handlers<"fill" | "type" | "press" | "upload"> => ({
-  fill: (input, call) =>
-    runAction(input, call, parts, async (action) => {
-      const spot = await action.locate(input, "field");
-      const field = { ref: spot.ref, label: spot.label, value: String(input.value) };
-      // A select that submits itself, or a checkbox that asks first, has been set by then.
-      action.committed = !input.submit;
-      const next = await action.ask(spot.doc, "beginFill", field);
-      if (next === "click") await action.input.click(spot, { button: "left", count: 1, modifiers: [] });
-      else if (next === "insert" && field.value) await action.input.insert(spot.doc, field.value);
-      else if (next === "insert") await action.input.press(spot.doc, [parseKey("Delete")]);
-      const readBack = (): Promise<string | null | undefined> =>
-        action.ask(spot.doc, "endFill", { ...field, typed: next === "insert" });
-      // A switch may show its new state only after a moment.
-      const until = Date.now() + (next === "click" ? limits.targetWaitMs : 0);
-      while (
-        Date.now() < until &&
-        (await readBack().then(
-          () => false,
-          ({ code }) => code === "value_rejected",
-        ))
-      )
-        await call.pause();
-      const reading = readBack();
-      if (!input.submit) action.checkOutcome().catch(() => {});
-      const value = await reading;
-      if (value === null)
-        return {
-          note: `The page then replaced the field, so it was not read back${input.submit ? " or submitted" : ""}.`,
-        };
-      action.committed = true;
-      if (input.submit)
-        await action.input
-          .press(spot.doc, [parseKey("Enter")])
-          .catch((error) => spot.doc.isAlive && Promise.reject(error));
-      return { value };
-    }),
-
+export const keyboardHandlers = (parts: ActionParts): Handlers<"type" | "press" | "upload"> => ({
   type: (input, call) =>
     runAction(input, call, parts, async (action) => {
       // Tab and Enter can move the focus, even into a frame that is out of reach, so it is found again after each.
@@ -77,7 +39,7 @@ export const keyboardHandlers = (parts: ActionParts): Handlers<"fill" | "type" |
     }),
 
   async press(input, call) {
-    const key = parseKey(input.key);
+    const key = parseKey(input.key, navigator.userAgent);
     return runAction(input, call, parts, async (action) => {
       const { doc } = await focusOn(action, input, false);
       action.committed = true;

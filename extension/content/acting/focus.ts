@@ -1,5 +1,13 @@
 import { focusedElement } from "../dom/hit-test.ts";
 
+/** Sends the events of the focus coming to an element or leaving it. `other` is where it was, or where it goes. */
+export function tellOfFocus(target: Element, type: "focus" | "blur", other: Element | null): void {
+  if (target === document.body) return;
+  const init = { composed: true, relatedTarget: other === document.body ? null : other };
+  target.dispatchEvent(new FocusEvent(type, init));
+  target.dispatchEvent(new FocusEvent(type === "focus" ? "focusin" : "focusout", { ...init, bubbles: true }));
+}
+
 /** Moves the focus. In a tab that is not in front the browser says nothing of it, so the page is told here. */
 export function focus(element: Element | undefined): void {
   const before = focusedElement();
@@ -14,11 +22,6 @@ export function focus(element: Element | undefined): void {
   listening.abort();
   const after = focusedElement();
   if (told || after === before) return;
-  const tell = (target: Element, [own, bubbling]: string[], relatedTarget: Element): void => {
-    if (target === document.body) return;
-    target.dispatchEvent(new FocusEvent(own as string, { composed: true, relatedTarget }));
-    target.dispatchEvent(new FocusEvent(bubbling as string, { composed: true, bubbles: true, relatedTarget }));
-  };
-  tell(before, ["blur", "focusout"], after);
-  tell(after, ["focus", "focusin"], before);
+  tellOfFocus(before, "blur", after);
+  tellOfFocus(after, "focus", before);
 }

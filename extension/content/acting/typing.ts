@@ -1,5 +1,6 @@
 import { PillionError } from "../../../api/contract/errors.ts";
 import { focusedElement, isWithin } from "../dom/hit-test.ts";
+import { isStandIn } from "../dom/stand-in.ts";
 import { rawValue } from "../dom/states.ts";
 import type { ContentCalls } from "../protocol.ts";
 import { fieldOf, heldBy } from "./fields.ts";
@@ -31,7 +32,8 @@ export function focusForKeys(element: Element, { label, forText }: ContentCalls[
       );
     // As after a click past the end of its text.
     if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) {
-      if (field.selectionStart !== null) field.setSelectionRange(field.value.length, field.value.length);
+      if (field.selectionStart !== null && !isStandIn(field))
+        field.setSelectionRange(field.value.length, field.value.length);
     } else if (before !== undefined && !(field instanceof HTMLSelectElement)) {
       getSelection()?.selectAllChildren(field);
       getSelection()?.collapseToEnd();
@@ -39,6 +41,11 @@ export function focusForKeys(element: Element, { label, forText }: ContentCalls[
     }
   }
   const { selectionStart, selectionEnd } = field as HTMLInputElement;
+  // What a stand-in holds says nothing of its editor's document.
+  if (isStandIn(field) && field.localName !== "input") {
+    typedInto = undefined;
+    return {};
+  }
   const typing = { field, before: selectionStart === selectionEnd ? before : undefined };
   // A field may take the text and then empty itself, as one for tags does.
   if (forText)

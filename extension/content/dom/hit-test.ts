@@ -1,6 +1,7 @@
 import type { Point } from "../protocol.ts";
 import { Names } from "./names.ts";
-import { isOurs, parentOf, shadowRootOf } from "./shadow.ts";
+import { isOurs, parentOf, selfAndAncestors, shadowRootOf } from "./shadow.ts";
+import { surfaceOf } from "./stand-in.ts";
 
 export function isVisible(element: Element): boolean {
   if (!element.checkVisibility({ visibilityProperty: true }))
@@ -8,9 +9,10 @@ export function isVisible(element: Element): boolean {
   return [...element.getClientRects()].some(({ width, height }) => width > 0 && height > 0);
 }
 
-/** What the user would point at to use an element: itself or, for a field that the page draws otherwise, its label. */
+/** What the user would point at to use an element: itself or, for a field that the page draws otherwise, its label or box. */
 export function handleOf(element: Element): Element {
-  if (!(element instanceof HTMLInputElement) || !/checkbox|radio|file/.test(element.type)) return element;
+  if (!(element instanceof HTMLInputElement) || !/checkbox|radio|file/.test(element.type))
+    return surfaceOf(element) ?? element;
   const { width, height } = element.getBoundingClientRect();
   return (
     (isVisible(element) && width > 1 && height > 1 && element) ||
@@ -50,6 +52,11 @@ export function isWithin(element: Element | undefined, ancestor: Element): boole
 /** Whether a click on `hit` goes to `element`, directly or by way of its label. */
 export function hitReaches(hit: Element | undefined, element: Element): boolean {
   if (isWithin(hit, element)) return true;
+  const surface = surfaceOf(element);
+  const path = surface ? selfAndAncestors(hit) : [];
+  // A button in the box, such as the one that removes a chip, does something else.
+  if (surface && path.includes(surface))
+    return !path.slice(0, path.indexOf(surface)).some((each) => each.matches("a[href], button, input, [role=button]"));
   return (
     element.matches("input, textarea, select") &&
     !hit?.closest("a[href]") &&

@@ -1,11 +1,11 @@
-import type { Key } from "../../../rules/keys.ts";
+import { type Key, strokesOf } from "../../../rules/keys.ts";
 import { focusedElement } from "../../dom/hit-test.ts";
 import { nextTask } from "../../dom/next-task.ts";
 import type { RunningCall } from "../../protocol.ts";
 import { announceChange } from "../fields.ts";
+import { fireKey } from "../key-events.ts";
 import { scroll } from "../scrolling.ts";
 import { chooseOption, isTextField, moveFocus, noteEdit, step, submitImplicitly, type TextField } from "./controls.ts";
-import { modifierState } from "./mouse.ts";
 import { withNewTabs } from "./new-tabs.ts";
 import { syntheticPlatform } from "./platform.ts";
 
@@ -105,30 +105,35 @@ function runDefaultAction(element: Element, pressed: Key): void {
 export async function press({ keys }: { keys: Key[] }, call: RunningCall): Promise<object> {
   for (const pressed of keys) {
     call.throwIfEnded();
-    const { key, code, keyCode, text, modifiers } = pressed;
-    const fire = (type: string, number: number): boolean => {
-      const init = {
-        key,
-        code,
-        keyCode: number,
-        which: number,
-        charCode: type === "keypress" ? number : 0,
-        ...modifierState(modifiers),
-      };
-      return focusedElement().dispatchEvent(
-        new KeyboardEvent(type, { bubbles: true, cancelable: true, composed: true, view: window, ...init }),
-      );
-    };
     syntheticPlatform().beforeKey();
-    if (fire("keydown", keyCode) && (!text || fire("keypress", text.codePointAt(0) ?? 0)))
-      runDefaultAction(focusedElement(), pressed);
-    fire("keyup", keyCode);
+    for (const { down, ...key } of strokesOf(pressed)) {
+      if (!down) fireKey(focusedElement(), "keyup", key);
+      else if (fireKey(focusedElement(), "keydown", key) && (!key.text || fireKey(focusedElement(), "keypress", key)))
+        runDefaultAction(focusedElement(), key);
+    }
     await nextTask();
   }
   return {};
 }
 
+/** Each line as a block like those that the editor has, which is what Enter would make. */
+function asBlocks(text: string, editor: HTMLElement): string {
+  const keepsSpaces = /^(pre|pre-wrap|break-spaces)$/.test(getComputedStyle(editor).whiteSpace);
+  const blockOf = (line: string): string => {
+    const block = document.createElement(editor.firstElementChild?.localName === "p" ? "p" : "div");
+    block.append((keepsSpaces ? line : line.replace(/^ | (?= |$)/g, "\u00a0")) || document.createElement("br"));
+    return block.outerHTML;
+  };
+  return text
+    .split(/\r\n?|\n/)
+    .map(blockOf)
+    .join("");
+}
+
 export function insert({ text }: { text: string }): object {
-  document.execCommand("insertText", false, text);
+  const field = focusedElement() as HTMLElement;
+  const takesBlocks = field.isContentEditable && field.contentEditable !== "plaintext-only" && !isTextField(field);
+  if (takesBlocks && text.includes("\n")) document.execCommand("insertHTML", false, asBlocks(text, field));
+  else document.execCommand("insertText", false, text);
   return {};
 }

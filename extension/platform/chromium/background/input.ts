@@ -6,7 +6,7 @@ import type { Spot } from "../../../background/documents/locate.ts";
 import type { Input } from "../../../background/driving/platform.ts";
 import type { Call } from "../../../background/lifetime/call.ts";
 import type { Click, Point } from "../../../content/protocol.ts";
-import type { Key, Modifier } from "../../../rules/keys.ts";
+import { type Key, type Modifier, strokesOf } from "../../../rules/keys.ts";
 import type { Places } from "../../../rules/reach.ts";
 import { type Attachment, whyRefused } from "./debugger/attachment.ts";
 
@@ -123,17 +123,18 @@ export class DebuggerInput implements Input {
 
   async press(doc: OpenDocument, keys: Key[]): Promise<void> {
     for (let from = 0, count = 1; from < keys.length && doc.isAlive; ) {
-      const events = keys.slice(from, from + count).flatMap(({ key, code, keyCode, text, modifiers }) => {
-        const common = { key, code, windowsVirtualKeyCode: keyCode, modifiers: maskOf(modifiers) };
-        const command =
-          navigator.userAgent.includes("Macintosh") &&
-          modifiers.some((each) => /Meta|Control/.test(each)) &&
-          macCommands[code];
-        return [
-          { type: text ? "keyDown" : "rawKeyDown", ...common, text, commands: command ? [command] : undefined },
-          { type: "keyUp", ...common },
-        ] as const;
-      });
+      const events = keys
+        .slice(from, from + count)
+        .flatMap(strokesOf)
+        .map(({ down, key, code, keyCode, text, modifiers }) => {
+          const common = { key, code, windowsVirtualKeyCode: keyCode, modifiers: maskOf(modifiers) };
+          const command =
+            navigator.userAgent.includes("Macintosh") &&
+            modifiers.some((each) => /Meta|Control/.test(each)) &&
+            macCommands[code];
+          if (!down) return { type: "keyUp", ...common };
+          return { type: text ? "keyDown" : "rawKeyDown", ...common, text, commands: command ? [command] : undefined };
+        });
       const began = performance.now();
       await Promise.all(events.map((event) => this.send("Input.dispatchKeyEvent", event)));
       from += count;

@@ -1,0 +1,142 @@
+import { PillionError } from "../../../api/contract/errors.ts";
+import { limits, waits } from "../../../api/contract/limits.ts";
+import { shorten } from "../../../api/contract/paging.ts";
+import type { ContentCalls, OptionList } from "../../content/protocol.ts";
+import { parseKey } from "../../rules/keys.ts";
+import { listedIn } from "../../rules/values.ts";
+import type { OpenDocument } from "../documents/document-port.ts";
+import type { Action } from "./action.ts";
+
+type Question = ContentCalls["readOptions"][0];
+
+const quoted = (text: string): string => JSON.stringify(shorten(text, 100));
+
+/** Works a combobox as a person does: opens it, types if it takes text, scrolls if it must, and clicks the option. */
+export class OptionPicker {
+  constructor(
+    private readonly action: Action,
+    private readonly doc: OpenDocument,
+    /** The ref of what is clicked to open it. */
+    private readonly handle: string,
+    /** Whether a navigation that follows the choice is the action's effect. */
+    private readonly isLast: boolean,
+  ) {}
+
+  /** Gives what went wrong, if anything, in words that follow the field's name. The list is closed either way. */
+  async pick(value: string): Promise<string | undefined> {
+    const list = await this.open(value);
+    let problem: string | undefined;
+    if (list.multiple) problem = await this.pickOnly(list.option ? [value] : listedIn(value));
+    else if (value || list.option) problem = await this.pickOne(value, list);
+    else await this.erase(list);
+    const after = await this.read({});
+    // Escape would wipe text that the field may be meant to keep.
+    if (after.open && (!problem || !list.takesText || list.multiple)) await this.press("Escape");
+    return problem;
+  }
+
+  private async pickOnly(values: string[]): Promise<string | undefined> {
+    const list = await this.read({});
+    // A list that takes text may hide what is chosen already, and shows it as chips that Backspace removes.
+    if (list.takesText) await this.erase(list);
+    for (const value of values) {
+      const problem = await this.pickOne(value, await this.open(value));
+      if (problem) return problem;
+    }
+    for (let extra = await this.read({ keep: values }); extra.option; ) {
+      const { ref } = extra.option;
+      await this.click(ref);
+      extra = await this.until({ keep: values }, ({ option }) => option?.ref !== ref, limits.targetWaitMs);
+      if (extra.option?.ref === ref) return "would not give up an option that was chosen before";
+    }
+    return undefined;
+  }
+
+  private async pickOne(wanted: string, opened: OptionList): Promise<string | undefined> {
+    const { option, scrolled, multiple, takesText } = opened.option ? opened : await this.search(wanted, opened);
+    if (!option) return `has no option ${quoted(wanted)}${scrolled ? " as far as there was time to scroll" : ""}`;
+    if (option.disabled) return `has its option ${quoted(wanted)} disabled`;
+    await this.step("choose");
+    if (multiple && option.selected) return undefined;
+    this.action.committed = this.isLast && !multiple;
+    await this.click(option.ref);
+    // Text that was typed shows in the field whether or not the click did anything.
+    const isTaken = (list: OptionList): boolean => list.taken && (multiple || !list.open);
+    const after = await this.until({ wanted }, isTaken, limits.targetWaitMs);
+    const staysOpen = after.taken && (!takesText || after.option?.selected);
+    return isTaken(after) || staysOpen ? undefined : `did not take the option ${quoted(wanted)}`;
+  }
+
+  /** Waits for an option that comes late, and scrolls to one that is not drawn yet. */
+  private async search(wanted: string, opened: OptionList): Promise<OptionList> {
+    const { call, input, tab } = this.action;
+    const requestsBefore = tab.traffic.count;
+    if (opened.takesText) {
+      await this.step("select");
+      await input.insert(this.doc, wanted);
+    }
+    const end = Date.now() + Math.min(limits.optionWaitMs, call.remainingMs / 2);
+    let quietEnd = Date.now() + limits.targetWaitMs;
+    let list = await this.read({ wanted });
+    for (let scroll: Question["scroll"] = "top"; !list.option && Date.now() < Math.min(end, quietEnd); ) {
+      list = await this.read({ wanted, scroll });
+      if (list.scrolled) scroll = "on";
+      if (list.busy || list.scrolled || tab.traffic.waitingSince(requestsBefore) > 0)
+        quietEnd = Math.max(quietEnd, Date.now() + limits.quietMs);
+    }
+    return list;
+  }
+
+  private async open(wanted: string): Promise<OptionList> {
+    const before = await this.read({ wanted });
+    if (before.open) {
+      if (!before.takesText && !before.option) await this.step("focus");
+      return this.read({ wanted });
+    }
+    const clicked = await this.click(this.handle).then(
+      () => true,
+      // A label or a placeholder that is drawn over it leaves the keyboard.
+      (error) => (error instanceof PillionError && error.code === "covered" ? false : Promise.reject(error)),
+    );
+    if (!clicked) await this.step("focus");
+    const isReady = ({ open, takesText }: OptionList): boolean => open || takesText;
+    const list = await this.until({ wanted }, isReady, clicked ? waits.openListMs : 0);
+    if (list.open) return list;
+    await this.step("focus");
+    await this.press("ArrowDown");
+    return this.until({ wanted }, isReady, waits.openListMs);
+  }
+
+  private async erase(list: OptionList): Promise<void> {
+    for (let now = list, before = ""; now.shown && now.shown !== before; now = await this.read({})) {
+      before = now.shown;
+      await this.step("select");
+      await this.press("Backspace");
+    }
+  }
+
+  private async until(question: Question, done: (list: OptionList) => boolean, ms: number): Promise<OptionList> {
+    const end = Date.now() + Math.min(ms, this.action.call.remainingMs / 2);
+    for (;;) {
+      const list = await this.read(question);
+      if (done(list) || Date.now() >= end) return list;
+    }
+  }
+
+  private read(question: Question): Promise<OptionList> {
+    return this.action.ask(this.doc, "readOptions", question);
+  }
+
+  private async step(step: ContentCalls["stepPicking"][0]["step"]): Promise<void> {
+    await this.action.ask(this.doc, "stepPicking", { step });
+  }
+
+  private async click(ref: string): Promise<void> {
+    const spot = await this.action.locate({ ref }, "press");
+    await this.action.input.click(spot, { button: "left", count: 1, modifiers: [] });
+  }
+
+  private press(key: string): Promise<void> {
+    return this.action.input.press(this.doc, [parseKey(key)]);
+  }
+}

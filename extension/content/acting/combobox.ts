@@ -1,0 +1,239 @@
+// Reads a combobox and its list. The background does the clicking and typing, in driving/pick-options.ts.
+import { waits } from "../../../api/contract/limits.ts";
+import { type Choice, findChoice, showsChoice } from "../../rules/values.ts";
+import { focusedElement, isVisible, isWithin } from "../dom/hit-test.ts";
+import { Names, squeeze } from "../dom/names.ts";
+import { drawFrames } from "../dom/next-frame.ts";
+import { giveRefs, refOf } from "../dom/refs.ts";
+import { shortenShown } from "../dom/secret-fields.ts";
+import { parentOf, queryAll, renderedChildren, selfAndAncestors } from "../dom/shadow.ts";
+import { isDisabled } from "../dom/states.ts";
+import type { ContentCalls, Filled, OptionList, RunningCall } from "../protocol.ts";
+import { heldBy, rejected, selectText, valueChars } from "./fields.ts";
+import { focus } from "./focus.ts";
+
+const anyList = "[role=listbox], [role=menu], [role=tree]";
+const anyOption = "[role=option], [role^=menuitem], [role=treeitem], [role=row]";
+const [optionsNamed, wrapperDepth] = [25, 2];
+
+type Option = Choice & { element: Element };
+
+/** The combobox that is being filled. */
+interface Picking {
+  field: Element;
+  before: string[];
+  /** The lists that were on the page already, and so are not its own. */
+  otherLists: Element[];
+  /** The option that `readOptions` last gave. */
+  found?: Option | undefined;
+  /** Its lists, as last seen open. */
+  opened?: Element[];
+  picked: Option[];
+  offered: Set<string>;
+  multiple: boolean;
+}
+
+let picking: Picking;
+
+const ownerOf = (field: Element): Element => field.closest("[role=combobox]") ?? field;
+const takesText = (field: Element): field is HTMLInputElement =>
+  field instanceof HTMLInputElement && !field.readOnly && field.ariaReadOnly !== "true";
+const isSelected = ({ element }: Option): boolean => element.matches("[aria-selected=true], [aria-checked=true]");
+
+/** A site's search box and a date field have suggestions too, but there the text itself is the value. */
+export function isCombobox(field: Element): boolean {
+  if (field.matches("select, textarea, [contenteditable], input[list]")) return false;
+  if (takesText(field) && (field.closest("search, [role=search]") || field.ariaHasPopup === "dialog")) return false;
+  return ownerOf(field).matches(
+    "[role=combobox], [aria-haspopup=listbox], input:is([aria-autocomplete=list], [aria-autocomplete=both])",
+  );
+}
+
+function namedBy(field: Element, ...attributes: string[]): Element[] {
+  const root = field.getRootNode() as Document;
+  return [field, ownerOf(field)]
+    .flatMap((each) => attributes.flatMap((name) => each.getAttribute(name)?.split(/\s+/) ?? []))
+    .flatMap((id) => root.getElementById?.(id) ?? document.getElementById(id) ?? []);
+}
+
+function textsIn(element: Element, skipped: Element[]): string[] {
+  const isAside = element.matches(`label, legend, svg, style, [aria-live], [role=alert], ${anyList}`);
+  if (isAside || skipped.includes(element) || getComputedStyle(element).display === "none") return [];
+  return renderedChildren(element).flatMap((child) => {
+    if (child instanceof Element) return textsIn(child, skipped);
+    const text = child instanceof Text ? squeeze(child.data) : "";
+    return /[\p{L}\p{N}\p{Extended_Pictographic}]/u.test(text) ? text : [];
+  });
+}
+
+/** The texts that show what a field holds: its own, and the chips or the label that the page draws beside it. */
+export function shownBy(field: Element): string[] {
+  const skipped = namedBy(field, "aria-describedby", "aria-labelledby", "aria-controls").filter(
+    (each) => !isWithin(field, each) && !(field.contains(each) && !each.matches(anyList)),
+  );
+  if (!(field instanceof HTMLInputElement)) return textsIn(field, skipped);
+  let beside: string[] = [];
+  for (let up = 0, above = parentOf(field); above && up < wrapperDepth; up++, above = parentOf(above)) {
+    const hasOthers = [...above.querySelectorAll("input, select, textarea")].some(
+      (other) => other !== field && isVisible(other) && other.ariaHidden !== "true",
+    );
+    if (beside.length > 0 || hasOthers || above.matches("form, body")) break;
+    beside = textsIn(above, skipped);
+  }
+  return [...beside, field.value].filter(Boolean);
+}
+
+function listsOf({ field, otherLists }: Picking): Element[] {
+  const named = namedBy(field, "aria-controls", "aria-owns");
+  return (named.length > 0 ? named : queryAll(anyList).filter((list) => !otherLists.includes(list))).filter(
+    (list) => isVisible(list) || [...list.children].some(isVisible),
+  );
+}
+
+function optionsIn(lists: Element[]): Option[] {
+  const find = (element: Element, selector: string): Element[] =>
+    renderedChildren(element).flatMap((child) =>
+      child instanceof Element ? [...(child.matches(selector) ? [child] : []), ...find(child, selector)] : [],
+    );
+  const all = (selector: string): Element[] => [...new Set(lists)].flatMap((list) => find(list, selector));
+  const withRole = all(anyOption);
+  const names = new Names();
+  return (withRole.length > 0 ? withRole : all("li:not([role])")).filter(isVisible).map((element) => ({
+    element,
+    label: names.of(element, "option"),
+    heading: (element as HTMLElement).innerText?.trim().split("\n")[0],
+    value: element.getAttribute("data-value") ?? element.getAttribute("value") ?? undefined,
+  }));
+}
+
+function isOpen(lists: Element[]): boolean {
+  const expanded = picking.field.ariaExpanded ?? ownerOf(picking.field).ariaExpanded;
+  return expanded ? expanded === "true" : lists.length > 0;
+}
+
+function isTaken(option: Option): boolean {
+  // In a list of one choice, `aria-selected` often marks only the option under the pointer.
+  return (picking.multiple && isSelected(option)) || showsChoice(option, shownBy(picking.field), picking.before);
+}
+
+/** Gives false if the combobox already shows that very choice. Choosing it again could undo it. */
+export function startPicking(field: Element, value: string): boolean {
+  const before = shownBy(field);
+  const wasOpen = ownerOf(field).ariaExpanded === "true";
+  const otherLists = wasOpen ? [] : queryAll(anyList).filter(isVisible);
+  picking = { field, before, otherLists, picked: [], offered: new Set(), multiple: false };
+  if (before.length !== 1 || before[0] !== value || (takesText(field) && field.value)) return true;
+  picking.picked.push({ element: field, label: value });
+  return false;
+}
+
+/** Moves a list on by the rows that it has drawn. Gives false at its end. */
+function scrollOn(options: Option[], fromTop: boolean): boolean {
+  const last = options.at(-1)?.element;
+  const box = selfAndAncestors(last).find(
+    (each) => each.scrollHeight > each.clientHeight + 1 && /auto|scroll/.test(getComputedStyle(each).overflowY),
+  );
+  if (!last || !box || isWithin(picking.field, box)) return false;
+  const from = box.scrollTop;
+  const drawn = last.getBoundingClientRect().top - box.getBoundingClientRect().top;
+  box.scrollTo({ top: fromTop ? 0 : from + Math.max(drawn, box.clientHeight / 2), behavior: "instant" });
+  return fromTop || box.scrollTop > from;
+}
+
+/** Lets the page draw, and then says what the list offers for `wanted`. */
+export async function readOptions(
+  { wanted, scroll, keep }: ContentCalls["readOptions"][0],
+  call: RunningCall,
+): Promise<OptionList> {
+  const scrolled = scroll && scrollOn(optionsIn(listsOf(picking)), scroll === "top");
+  await drawFrames();
+  call.throwIfEnded();
+  const lists = listsOf(picking);
+  const open = isOpen(lists);
+  if (open) picking.opened = lists;
+  const options = open ? optionsIn(lists) : [];
+  const marks = (selector: string): boolean =>
+    [picking.field, ...lists].some((each) => each.matches(selector) || each.querySelector(selector));
+  picking.multiple ||= marks("[aria-multiselectable=true]");
+  for (const { label } of options) picking.offered.add(label);
+  const kept = keep?.map((text) => findChoice(options, text));
+  const option = kept
+    ? options.find((each) => isSelected(each) && !kept.includes(each) && !isDisabled(each.element))
+    : wanted === undefined
+      ? undefined
+      : findChoice(options, wanted);
+  if (option) await giveRefs([option.element], call);
+  picking.found = option;
+  const last = picking.picked.at(-1);
+  const focused = focusedElement();
+  return {
+    open,
+    multiple: picking.multiple,
+    busy: marks("[aria-busy=true], [role=progressbar]"),
+    takesText: takesText(focused) && (focused === picking.field || (open && !takesText(picking.field))),
+    scrolled: scrolled === true,
+    shown: shownBy(picking.field).join("\n"),
+    taken: last !== undefined && isTaken(last),
+    option: option && {
+      ref: refOf(option.element, call),
+      selected: isSelected(option),
+      disabled: isDisabled(option.element),
+    },
+  };
+}
+
+/** Does the steps of picking that need no input from the browser. */
+export function stepPicking({ step }: ContentCalls["stepPicking"][0]): object {
+  if (step === "choose" && picking.found) picking.picked.push(picking.found);
+  else if (step === "focus" && !isWithin(focusedElement(), picking.field)) focus(picking.field);
+  else if (step === "select") selectText(focusedElement());
+  return {};
+}
+
+/** Leaves the combobox, since only then does it drop text that is no choice, and checks what it has kept. */
+export async function endPicking(
+  { value, label, problem, refocus }: ContentCalls["endPicking"][0],
+  call: RunningCall,
+): Promise<Filled & { stillHolds: () => boolean }> {
+  const { field, picked, before, offered, multiple } = picking;
+  if (focusedElement() === field) focus(undefined);
+  // A list that is fading out still covers the next field, and may yet move the focus.
+  const isClosing = (): boolean => !isOpen(listsOf(picking)) && picking.opened?.some(isVisible) === true;
+  const until = Date.now() + waits.openListMs;
+  do {
+    await drawFrames();
+    call.throwIfEnded();
+  } while (isClosing() && Date.now() < until);
+  if (!field.isConnected && !problem)
+    return { note: "The page then replaced the field, so it was not read back.", stillHolds: () => true };
+  const shown = shownBy(field);
+  const text = (field as HTMLInputElement).value;
+  const labels = picked.map((option) => option.label);
+  const isCounted = multiple && !takesText(field) && !problem;
+  const held =
+    takesText(field) && text && !multiple
+      ? heldBy(field)
+      : shortenShown((isCounted ? labels : shown).join(", "), valueChars);
+  const some = [...offered].slice(0, optionsNamed).map((each) => shortenShown(each, 100));
+  const more = offered.size > some.length ? `+${offered.size - some.length}` : "";
+  const offers = some.length > 0 ? `It offered ${JSON.stringify(some)}${more}.` : "It offered none.";
+  const keepsText = takesText(field) && !multiple && picked.length === 0 && text === value && value !== "";
+  const stillHolds = (): boolean => {
+    if (keepsText) return field.value === value;
+    const now = shownBy(field);
+    const cleared = picked.length > 0 || !before.some((each) => now.includes(each));
+    return cleared && picked.every((option) => (multiple && isSelected(option)) || showsChoice(option, now, before));
+  };
+  if (!keepsText && (problem || !stillHolds())) {
+    const why = problem ?? (value ? "did not keep the option" : "could not be emptied");
+    const lost = before.some((each) => !shown.includes(each));
+    const earlier = lost ? ` Before, it showed ${JSON.stringify(shortenShown(before.join(", "), 200))}.` : "";
+    throw rejected(field, label, why, offers + earlier, held);
+  }
+  if (refocus || keepsText) focus(field);
+  return {
+    value: held,
+    note: keepsText ? `No option was chosen, and the field keeps the text. ${offers}` : undefined,
+    stillHolds,
+  };
+}
