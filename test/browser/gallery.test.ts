@@ -68,10 +68,27 @@ inBrowser("the gallery", { skip: browserName === "firefox" && !ublock() }, () =>
       "an offer that an ad blocker hides",
       "an app that looks for the wrong element",
       "a script that an ad blocker stops",
+      "an old service worker that serves the old app",
     ])("%s is named", async (name, { expect }) => {
       const { findings, complete, said } = await inTab(broken[name], (tab) => diagnose(tab, false));
       expect([findings[0]?.cause, complete], said).toEqual([broken[name].cause, false]);
     });
+  });
+
+  test("a blocking script that hangs is named long before the deadline, and then without a reload", async ({
+    expect,
+  }) => {
+    await inTab(broken["a blocking script that never comes"], async (tab) => {
+      const hung = [{ cause: "hung", urls: [expect.stringContaining("consent.js")] }];
+      const coverage = expect.stringContaining("The load stood still for 5 s.");
+      expect(await bridge.call("diagnose", { tab, reload: true })).toMatchObject({ findings: hung, coverage });
+      expect((await bridge.call("diagnose", { tab })).findings).toMatchObject(hung);
+    });
+  });
+
+  test("a 401 says since when its token has been expired", async ({ expect }) => {
+    const { findings } = await inTab(broken["a token that has expired"], diagnose);
+    expect(findings[0].evidence).toContain("expired at 2023-11-14");
   });
 
   test("a capture keeps the look at its page, so a click that empties the page is diagnosed later", async ({

@@ -255,7 +255,9 @@ export const brokenPages = {
         const cache = caches.open("release-${site.hits("/deploy").length}");
         oninstall = (event) => event.waitUntil(cache.then((files) => files.add("/prices.js")));
         onactivate = (event) => event.waitUntil(clients.claim());
-        onfetch = (event) => event.request.url.endsWith("/prices.js") && event.respondWith(cache.then((files) => files.match(event.request)));`,
+        onfetch = (event) => {
+          if (event.request.url.endsWith("/prices.js")) event.respondWith(cache.then((files) => files.match(event.request)));
+        };`,
     }),
   },
   "an app that looks for the wrong element": {

@@ -234,6 +234,7 @@ test("a clean bill needs whole evidence, and a tab that draws no frames is not c
   expect(await says([], { blank: "#app is empty", drawsFrames: true })).toBe("blank_page #app is empty");
   for (const [events, page] of [
     [[], null],
+    [[load("/api", "fetch", { status: 200 })], {}],
     [[], { blank: "#app is empty", drawsFrames: false }],
     [[], { waiting: "a spinner" }],
     [[], { loadedForMs: undefined }],

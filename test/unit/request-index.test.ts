@@ -158,7 +158,7 @@ test("a log of 100,000 requests is read once, and after that only the lines that
     });
     feed(capture, eventsOf(100_001, { status: 500, end: "none" }));
     expect((await listRequests(capture, { ...all, failed: true })).requests).toMatchObject([{ id: "r100001" }]);
-    expect((await diagnoseCapture(capture, { limit: 5 })).findings).toMatchObject([{ cause: "http_error", count: 1 }]);
+    expect((await diagnoseCapture(capture, { limit: 5 })).findings[0]).toMatchObject({ cause: "http_error", count: 1 });
   });
   expect(later).toBeLessThan(10_000);
 });
@@ -177,7 +177,9 @@ test("a log that was cut, or an earlier error that was saved late, is noticed", 
   writeFileSync(capture.logPath, `${readFileSync(capture.logPath, "utf8").split("\n")[1]}\n`);
   expect((await listRequests(capture, all)).requests).toMatchObject([{ id: "r2" }]);
   capture.saveBefore({ events: [{ type: "exception", time: 1, text: "Early" }], coverage: "" });
-  expect((await diagnoseCapture(capture, { limit: 5 })).findings).toMatchObject([{ evidence: "Early", count: 1 }]);
+  expect((await diagnoseCapture(capture, { limit: 5 })).findings).toContainEqual(
+    expect.objectContaining({ evidence: "Early", count: 1 }),
+  );
 });
 
 test("a HAR lists requests as they ended, then the unfinished, with the cause that the list gives", async () => {

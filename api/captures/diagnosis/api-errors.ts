@@ -1,7 +1,9 @@
 // What the bodies of responses say went wrong.
 import { setImmediate } from "node:timers/promises";
+import { headerValue } from "../../contract/content-type.ts";
 import { limits } from "../../contract/limits.ts";
 import { shorten } from "../../contract/paging.ts";
+import type { Exchange } from "../request-index.ts";
 import type { Fault } from "./fault.ts";
 import type { Judged, StoredRequests } from "./stored.ts";
 
@@ -60,8 +62,19 @@ export async function apiErrors(stored: StoredRequests, keptBodies: boolean): Pr
     if (error) faults.push({ ...stored.fault(row, "api_error", error), next: readBody(stored.index.row(row).id) });
     if (at % bodiesPerTurn === 0) await setImmediate();
   }
-  const unread = rows.length - read.length;
+  const lost = fetched.filter((row) => !stored.contentType(row)).slice(-limits.diagnosedBodies);
+  const unread = rows.length - read.length + lost.filter((row) => lacksJsonBody(stored.index.exchange(row))).length;
   return { faults, blindSpots: unread > 0 ? [`Bodies not checked for errors: ${unread}.`] : [] };
+}
+
+/** It answered with JSON, and the browser did not hand that over. */
+function lacksJsonBody({ row, response, end }: Exchange): boolean {
+  const isBodiless = row.method === "HEAD" || row.status === 204 || row.size === 0 || row.pending;
+  return (
+    !isBodiless &&
+    end?.type === "response_body_unavailable" &&
+    /json/.test(headerValue(response?.headers, "content-type") ?? "")
+  );
 }
 
 const readBody = (id: string | undefined): string => `Read the body of ${id}.`;

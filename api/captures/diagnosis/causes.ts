@@ -37,11 +37,7 @@ export const causes: Record<Cause, [harm: number, explanation: string, next: str
   redirect_loop: [88, "The redirects never end.", "Check what makes each of these URLs redirect."],
   tls: [85, "The secure connection failed.", "Check the server's certificate, and the clock."],
   dns: [85, "The host name was not found.", "Check the name, and any DNS filter or VPN."],
-  connection: [
-    85,
-    "The server could not be reached, or hung up.",
-    "Check that it is up. To test, patch in a response.",
-  ],
+  connection: [85, "The server could not be reached, or hung up.", "Check that it is up, at that address."],
   auth_required: [82, "The server wants a valid sign-in.", "Ask the user to sign in, or fix what the page sends."],
   stale_service_worker: [
     81,
@@ -55,7 +51,7 @@ export const causes: Record<Cause, [harm: number, explanation: string, next: str
     "Check its server. If that is only slow, diagnose with reload and a higher timeoutMs.",
   ],
   api_error: [77, "The status says success, but the body reports an error.", "Look in the server's log."],
-  exception: [75, "The page's own code failed.", "Read the code where it was thrown."],
+  exception: [75, "The page's own code failed.", "Follow the message to the code at fault."],
   hidden_by_extension: [
     72,
     "Styles that are not the page's hide it, likely an ad blocker's.",

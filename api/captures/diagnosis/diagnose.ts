@@ -103,7 +103,7 @@ export async function diagnoseCapture(capture: CaptureView, options: Options): P
     requests.damagedLines && `${requests.damagedLines} lines of its log are damaged.`,
     leftOut && `Events of blocked sites left out: ${leftOut}.`,
     stopReason && stopReason !== "requested" && `It ended early: ${stopReason}.`,
-    page?.isFirefox && findings.hasWorkers && "Firefox does not show what is logged or caught inside workers.",
+    page?.isFirefox && findings.hasWorkers && "Firefox does not show the errors and console lines of workers.",
     ...[integrity, inBodies, hung].flatMap((judged) => judged.blindSpots),
     options.reloadError,
     ungroupedIn(findings),

@@ -21,7 +21,7 @@ export class Findings {
   gaps = 0;
   /** Errors of a kind that there was no room left for. */
   ungrouped = 0;
-  /** The page started a worker. */
+  /** The page started a worker, or a service worker answered it. */
   hasWorkers = false;
   /** The patch that last touched each URL. */
   readonly patched = new Map<string, string>();
@@ -79,6 +79,7 @@ export class Findings {
 
   private responded(event: EventOf<"response">, folded: FoldedRequest): void {
     const { status, url, headers } = event;
+    this.hasWorkers ||= event.servedBy === "service_worker";
     this.cookies.addHeaders(folded, this.pageUrl);
     if (folded.request.resourceType === "script") {
       this.hasWorkers ||= !!headerValue(folded.request.headers, "sec-fetch-dest")?.endsWith("worker");

@@ -22,7 +22,7 @@ export const diagnosisHandlers: Handlers<"diagnose" | "diagnose_capture"> = {
     const options = { limit, findRules: rulesFrom(bridge, browser.name) };
     if (!reload) {
       // The look comes first, because it may wait for the page, which may fail meanwhile.
-      const inspection = await inspectPage(named, patience(), context);
+      const inspection = await inspectPage(named, patience(), context, Math.ceil(timeoutMs / 3));
       const known = await browser.call("recall", { tab: named, timeoutMs: left() }, caller);
       const diagnosis = await diagnoseRecollection(known, inspection, options);
       await mapStacks(diagnosis.findings, { tab: named, sourceMaps, deadline }, context);

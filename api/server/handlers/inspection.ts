@@ -11,8 +11,13 @@ interface Context {
 }
 
 /** Looks at a tab's page. It waits `patienceMs` for one that is blank or shows a spinner. It never fails. */
-export async function inspectPage(tab: string, patienceMs: number, { bridge, caller }: Context): Promise<Inspection> {
-  const timeoutMs = waits.recallMs + 2 * patienceMs;
+export async function inspectPage(
+  tab: string,
+  patienceMs: number,
+  { bridge, caller }: Context,
+  atMostMs = Infinity,
+): Promise<Inspection> {
+  const timeoutMs = Math.min(waits.recallMs + 2 * patienceMs, atMostMs);
   try {
     const browser = bridge.browsers.choose({ tab });
     const page = await browser.call("inspect_page", { tab, patienceMs, timeoutMs }, caller);
