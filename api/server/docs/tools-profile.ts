@@ -1,7 +1,7 @@
 import { traitsOf } from "../../contract/field-traits.ts";
 import { hasBody, type Operation } from "../../contract/operation.ts";
 import { operations } from "../../contract/operations.ts";
-import { type JsonSchema, optionsOf, plainSchema } from "../../contract/plain-schema.ts";
+import { isNested, type JsonSchema, optionsOf, plainSchema } from "../../contract/plain-schema.ts";
 import { type Content, describedIn, type OpenApiDocument } from "./openapi.ts";
 
 const schemaIn = (content: Content | undefined): JsonSchema => content?.["application/json"]?.schema ?? {};
@@ -28,8 +28,9 @@ function simplified(operation: Operation, whole: OpenApiDocument): object {
     maximum: traitsOf(input.shape[name]).profileMax,
   });
   const { properties = {}, required } = schemaIn(requestBody?.content);
+  // Agent platforms take only flat input, so there `fill` does one field at a time.
   const bodyFields = Object.entries(properties as Record<string, JsonSchema>)
-    .filter(([name]) => name !== bytesWith)
+    .filter(([name, schema]) => name !== bytesWith && !isNested(schema))
     .map(([name, schema]) => [name, { ...plain(name, schema), description: schema.description }]);
   const body = { type: "object", properties: Object.fromEntries(bodyFields), required, additionalProperties: false };
   const omit = typeof profile === "object" ? profile.omit : [];
