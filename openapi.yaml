@@ -4730,6 +4730,18 @@ paths:
                       - gaps
                   bytes:
                     type: integer
+                  imported:
+                    type: object
+                    properties:
+                      at:
+                        type: string
+                      from:
+                        type: string
+                        description: The program that wrote the file.
+                    required:
+                      - at
+                      - from
+                    description: Present when it came from a file. It then has no tab, and its times are those in the file.
                   reloadError:
                     type: string
                     description: Why the reload did not finish.
@@ -4864,6 +4876,18 @@ paths:
                             - gaps
                         bytes:
                           type: integer
+                        imported:
+                          type: object
+                          properties:
+                            at:
+                              type: string
+                            from:
+                              type: string
+                              description: The program that wrote the file.
+                          required:
+                            - at
+                            - from
+                          description: Present when it came from a file. It then has no tab, and its times are those in the file.
                       required:
                         - id
                         - tab
@@ -4982,6 +5006,138 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Error"
+  /v1/captures/import:
+    post:
+      operationId: import_capture
+      tags:
+        - Captures
+      summary: Import a HAR file as a stopped capture
+      description: It is redacted like any other capture. A file that cannot be read leaves nothing behind. Needs level `read`.
+      requestBody:
+        required: true
+        content:
+          application/octet-stream:
+            example: '{"log":{"entries":[{"startedDateTime":"2025-01-01T00:00:00Z","request":{"method":"GET","url":"https://example.com/"},"response":{"status":500}}]}}'
+            schema:
+              type: string
+      responses:
+        "201":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  id:
+                    type: string
+                  tab:
+                    type: string
+                  url:
+                    type: string
+                    description: Where the tab was when the capture began.
+                  state:
+                    type: string
+                    enum:
+                      - recording
+                      - paused
+                      - stopped
+                  pauseReason:
+                    type: string
+                    enum:
+                      - out_of_reach
+                      - browser_disconnected
+                      - debugger_detached
+                  stopReason:
+                    type: string
+                    enum:
+                      - requested
+                      - tab_closed
+                      - switched_off
+                      - stopped_by_user
+                      - level_lowered
+                      - token_ended
+                      - browser_disconnected
+                      - debugger_detached
+                      - bridge_stopped
+                      - interrupted
+                      - size_limit
+                      - storage_failed
+                  startedAt:
+                    type: string
+                  stoppedAt:
+                    type: string
+                  secrets:
+                    type: boolean
+                  bodies:
+                    type: string
+                    enum:
+                      - text
+                      - all
+                      - none
+                  counts:
+                    type: object
+                    properties:
+                      events:
+                        type: integer
+                      requests:
+                        type: integer
+                      failed:
+                        type: integer
+                      console:
+                        type: integer
+                      exceptions:
+                        type: integer
+                      gaps:
+                        type: integer
+                    required:
+                      - events
+                      - requests
+                      - failed
+                      - console
+                      - exceptions
+                      - gaps
+                  bytes:
+                    type: integer
+                  imported:
+                    type: object
+                    properties:
+                      at:
+                        type: string
+                      from:
+                        type: string
+                        description: The program that wrote the file.
+                    required:
+                      - at
+                      - from
+                    description: Present when it came from a file. It then has no tab, and its times are those in the file.
+                  notes:
+                    type: array
+                    items:
+                      type: string
+                    description: What the file lacks, and what was left out.
+                required:
+                  - id
+                  - tab
+                  - url
+                  - state
+                  - startedAt
+                  - secrets
+                  - bodies
+                  - counts
+                  - bytes
+                  - notes
+        4XX:
+          description: Refused.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+        5XX:
+          description: Failed.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
   /v1/captures/{capture}:
     get:
       operationId: get_capture
@@ -5078,6 +5234,18 @@ paths:
                       - gaps
                   bytes:
                     type: integer
+                  imported:
+                    type: object
+                    properties:
+                      at:
+                        type: string
+                      from:
+                        type: string
+                        description: The program that wrote the file.
+                    required:
+                      - at
+                      - from
+                    description: Present when it came from a file. It then has no tab, and its times are those in the file.
                 required:
                   - id
                   - tab
@@ -5257,6 +5425,18 @@ paths:
                       - gaps
                   bytes:
                     type: integer
+                  imported:
+                    type: object
+                    properties:
+                      at:
+                        type: string
+                      from:
+                        type: string
+                        description: The program that wrote the file.
+                    required:
+                      - at
+                      - from
+                    description: Present when it came from a file. It then has no tab, and its times are those in the file.
                 required:
                   - id
                   - tab

@@ -9,7 +9,7 @@ import { fill } from "./diagnosis.ts";
 import { keptAlive, race, table } from "./measure.ts";
 
 /** Linux's own account of a process, in MB: `VmRSS` now, or `VmHWM` at its most. */
-const memory = ({ serving }, name) =>
+export const memory = ({ serving }, name) =>
   (Number(new RegExp(`${name}:\\s*(\\d+)`).exec(readFileSync(`/proc/${serving.child.pid}/status`, "utf8"))[1]) * 1024) /
   1e6;
 

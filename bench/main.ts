@@ -6,6 +6,7 @@ import { diagnosis } from "./diagnosis.ts";
 import { floor } from "./floor.ts";
 import { footprint, scaling } from "./footprint.ts";
 import { gallery } from "./gallery.ts";
+import { importing } from "./importing.ts";
 import { overhead } from "./overhead.ts";
 import { redaction } from "./redaction.ts";
 import { search } from "./search.ts";
@@ -20,6 +21,7 @@ const parts = {
   diagnosis,
   gallery,
   search,
+  importing,
   sourceMaps,
   footprint,
   redaction,

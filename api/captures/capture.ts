@@ -68,7 +68,7 @@ export class Capture {
     folder: string,
     owner: string,
     about: Pick<CaptureInfo, "id" | "secrets" | "bodies">,
-    pairing: string,
+    pairing: string | undefined,
   ): Capture {
     const { id, ...options } = about;
     const startedAt = new Date().toISOString();
@@ -83,7 +83,8 @@ export class Capture {
       bytes: 0,
     } as const;
     const capture = new Capture(folder, owner, { ...info });
-    capture.pairings = [pairing];
+    capture.pairings = pairing === undefined ? [] : [pairing];
+    capture.pairingsGuessed = pairing === undefined;
     try {
       mkdirSync(join(folder, "bodies"), { recursive: true, mode: 0o700 });
       capture.log = openSync(capture.logPath, "ax", privateFile.mode);
@@ -107,6 +108,10 @@ export class Capture {
     return capture;
   }
 
+  get storedAt(): string {
+    return this.info.imported?.at ?? this.info.startedAt;
+  }
+
   get logPath(): string {
     return join(this.folder, "events.jsonl");
   }
@@ -127,7 +132,7 @@ export class Capture {
   /** Makes a capture that names no pairing follow this one, if that may have made it or no other has been heard. */
   claimFor({ id, pairedAt }: { id: string; pairedAt: string }): void {
     if (!this.pairingsGuessed || this.pairings.includes(id)) return;
-    if (pairedAt <= this.info.startedAt || this.pairings.length === 0) this.follow([...this.pairings, id]);
+    if (pairedAt <= this.storedAt || this.pairings.length === 0) this.follow([...this.pairings, id]);
   }
 
   /** Makes it follow no browser's grants. */

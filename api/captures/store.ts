@@ -14,7 +14,7 @@ export class CaptureStore {
   readonly unreadable = new Map<string, string>();
   private readonly captures = new Map<string, Capture>();
 
-  private constructor(private readonly folder: string) {}
+  private constructor(readonly folder: string) {}
 
   static async open(home: string): Promise<CaptureStore> {
     const store = new CaptureStore(join(home, "captures"));
@@ -30,7 +30,7 @@ export class CaptureStore {
         store.unreadable.set(entry.name, messageOf(error));
       }
     }
-    found.sort(([, a], [, b]) => a.info.startedAt.localeCompare(b.info.startedAt));
+    found.sort(([, a], [, b]) => a.storedAt.localeCompare(b.storedAt));
     for (const [id, capture] of found) store.captures.set(id, capture);
     return store;
   }
@@ -59,7 +59,8 @@ export class CaptureStore {
     );
   }
 
-  create(owner: string, options: Pick<CaptureInfo, "secrets" | "bodies">, pairing: string): Capture {
+  /** A capture with no `pairing` is an import. */
+  create(owner: string, options: Pick<CaptureInfo, "secrets" | "bodies">, pairing?: string): Capture {
     const all = this.all();
     if (all.reduce((sum, { info }) => sum + info.bytes, 0) >= limits.storeBytes) {
       const others = all.filter((capture) => capture.owner !== owner).length;

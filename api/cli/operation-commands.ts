@@ -90,6 +90,10 @@ async function run(name: OperationName, input: Values, json: boolean, cliOnlyVal
   if (cliOnlyValue !== undefined) return cliOnlyFlags[name]?.run(bridge, input, cliOnlyValue, json);
   if ((route.bytesWith && input[route.bytesWith]) || route.produces)
     return (await import("./download.ts")).download(bridge, name, input);
-  const output = await call(bridge, name, input as never);
+  const send = (values: Values) => call(bridge, name, values as never);
+  const field = route.rawBody?.streamed && route.rawBody.field;
+  const output = field
+    ? await (await import("./upload.ts")).upload(String(input[field]), (file) => send({ ...input, [field]: file }))
+    : await send(input);
   say(json ? JSON.stringify(output) : compact(name as JsonOperation, output as never, input as never));
 }

@@ -1,4 +1,5 @@
 import { request as httpRequest, type IncomingMessage } from "node:http";
+import { Readable } from "node:stream";
 import { type Failure, messageOf, PillionError } from "../contract/errors.ts";
 import { limits, waits } from "../contract/limits.ts";
 import { hasBody, pathFields } from "../contract/operation.ts";
@@ -29,19 +30,20 @@ export async function send(bridge: BridgeAddress, name: OperationName, input: Va
   ];
   const query = hasBody(route) || rest.length === 0 ? "" : `?${new URLSearchParams(rest.map(asText))}`;
   const json = hasBody(route) ? JSON.stringify(Object.fromEntries(rest)) : undefined;
+  const raw = rawBody && input[rawBody.field];
   return exchange(bridge, {
     method: route.method,
     path: path + query,
-    body: rawBody ? String(input[rawBody.field] ?? "") : json,
+    body: raw instanceof Readable ? raw : rawBody ? String(raw ?? "") : json,
     headers: rawBody && { "content-type": rawBody.type },
-    timeoutMs: Number(input.timeoutMs) || limits.timeoutMs,
+    timeoutMs: Number(input.timeoutMs) || (rawBody?.streamed ? limits.maxTimeoutMs : limits.timeoutMs),
   });
 }
 
 interface Request {
   method: string;
   path: string;
-  body: string | undefined;
+  body: string | Readable | undefined;
   headers?: Record<string, string>;
   timeoutMs: number;
 }
@@ -57,7 +59,15 @@ export async function exchange(
     const call = request(bridge.url + path, { method, headers, timeout }, resolve);
     call.on("timeout", () => call.destroy(new Error("it has gone silent")));
     call.on("error", (error) => reject(unreachable(bridge, error)));
-    call.end(body);
+    if (!(body instanceof Readable)) return void call.end(body);
+    body.on("error", (error) => {
+      reject(error);
+      call.destroy();
+    });
+    // The bridge refuses a bad file without waiting for the rest of it.
+    call.on("response", (answer) => answer.on("end", () => call.writableEnded || call.destroy()));
+    call.on("close", () => body.destroy());
+    body.pipe(call);
   });
   if ((response.statusCode ?? 0) < 300) return response;
   const { error } = (await readJson(bridge, response)) as { error?: Failure };

@@ -5,8 +5,19 @@ import { listEnd, pageEnd } from "./omissions.ts";
 import { counted, lines, oneRow, size, words } from "./words.ts";
 import type { Writers } from "./writers.ts";
 
-function captureLine({ id, state, stopReason, pauseReason, tab, url, counts, bytes, secrets }: CaptureInfo): string {
-  const reason = stopReason ?? pauseReason;
+function captureLine({
+  id,
+  state,
+  stopReason,
+  pauseReason,
+  tab,
+  url,
+  counts,
+  bytes,
+  secrets,
+  imported,
+}: CaptureInfo): string {
+  const reason = imported ? "imported" : (stopReason ?? pauseReason);
   const tally = [counted(counts.events, "event"), counted(counts.requests, "request"), `${counts.failed} failed`];
   if (counts.gaps > 0) tally.push(counted(counts.gaps, "gap"));
   return words(
@@ -14,7 +25,7 @@ function captureLine({ id, state, stopReason, pauseReason, tab, url, counts, byt
     state,
     reason && `(${reason})`,
     secrets && "with secrets",
-    `tab ${tab}`,
+    tab && `tab ${tab}`,
     shortUrl(url),
     `${tally.join(", ")},`,
     size(bytes),
@@ -46,6 +57,7 @@ const deletion = ({ deleted, bytes }: Output<"delete_capture">) =>
 
 export const captureWriters: Writers<keyof typeof captureOperations> = {
   start_capture: (capture) => lines(captureLine(capture), capture.reloadError && `[reload: ${capture.reloadError}]`),
+  import_capture: (capture) => lines(captureLine(capture), ...capture.notes.map((note) => oneRow(`[${note}]`))),
   get_capture: captureLine,
   stop_capture: captureLine,
   list_captures: ({ captures, total, closed, unreadable = [] }, input) =>

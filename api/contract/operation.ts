@@ -74,8 +74,9 @@ interface Entry {
    */
   cancellable?: boolean;
   input: z.ZodObject;
-  /** The text field that is the request's whole body, and its content type. The other fields travel in the query. */
-  rawBody?: { field: string; type: string };
+  /** The text field that is the request's whole body, and its content type. The other fields travel in the query.
+   * Over REST, one that is `streamed` is left empty, and the handler reads the call's `upload`. */
+  rawBody?: { field: string; type: string; streamed?: true };
   output: z.ZodType;
   redaction?: Redaction;
   /** The content type of an answer that is a download or a stream, and not `output` as JSON. */

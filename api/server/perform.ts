@@ -14,6 +14,7 @@ import { checkScope } from "./access/callers.ts";
 import { agentHandlers } from "./handlers/agents.ts";
 import { bridgeHandlers } from "./handlers/bridge.ts";
 import { captureExportHandlers } from "./handlers/capture-export.ts";
+import { captureImportHandlers } from "./handlers/capture-import.ts";
 import { captureReadingHandlers } from "./handlers/capture-reading.ts";
 import { captureHandlers } from "./handlers/captures.ts";
 import { diagnosisHandlers } from "./handlers/diagnosis.ts";
@@ -27,6 +28,7 @@ const handlers: Handlers<BridgeOperation> = {
   ...captureHandlers,
   ...captureReadingHandlers,
   ...captureExportHandlers,
+  ...captureImportHandlers,
   ...diagnosisHandlers,
   ...patchHandlers,
   ...stepHandlers,

@@ -19,3 +19,14 @@ export async function readBody(request: HonoRequest, maxBytes: number = limits.r
     throw new PillionError("too_large", `The request body is over ${maxBytes} bytes.`, "Send less in one call.");
   return new TextDecoder().decode(Buffer.concat(chunks));
 }
+
+/** A request's body, still to be read. `size` is what its sender announced, or 0. */
+export interface Upload {
+  size: number;
+  chunks: AsyncIterable<Uint8Array> | Uint8Array[];
+}
+
+export function uploadOf(request: HonoRequest): Upload {
+  const size = Number(request.header("content-length") ?? 0);
+  return { size, chunks: request.raw.body?.values({ preventCancel: true }) ?? [] };
+}

@@ -59,8 +59,12 @@ export function requestFor(name, input) {
     Object.entries(input).filter(([field, value]) => value !== undefined && !pathFields(operation).includes(field)),
   );
   const path = operation.path.replace(/\{(\w+)\}/g, (_, field) => encodeURIComponent(input[field]));
+  const { rawBody } = operation;
+  const raw = rawBody && { body: String(rest[rawBody.field] ?? "") };
+  if (rawBody) delete rest[rawBody.field];
   if (hasBody(operation)) return { method: operation.method, path, body: JSON.stringify(rest) };
   return {
+    ...raw,
     method: operation.method,
     path: Object.keys(rest).length > 0 ? `${path}?${new URLSearchParams(rest)}` : path,
   };

@@ -44,6 +44,10 @@ export const captureInfo = z.object({
     gaps: z.int(),
   }),
   bytes: z.int(),
+  imported: z
+    .object({ at: z.string(), from: z.string().describe("The program that wrote the file.") })
+    .optional()
+    .describe("Present when it came from a file. It then has no tab, and its times are those in the file."),
 });
 
 const requestRow = z.object({
@@ -110,8 +114,28 @@ export const captureOperations = {
     output: captureInfo.extend({ reloadError: z.string().optional().describe("Why the reload did not finish.") }),
     example: { tab: "active" },
     command: "capture start",
-    tool: {},
+    tool: {
+      insteadWith: { field: "file", operation: "import_capture", description: "A HAR's text, to import instead" },
+    },
     profile: true,
+  },
+  import_capture: {
+    ...shared,
+    summary: "Import a HAR file as a stopped capture",
+    description: "It is redacted like any other capture. A file that cannot be read leaves nothing behind.",
+    method: "POST",
+    path: "/v1/captures/import",
+    status: 201,
+    cancellable: true,
+    input: z.strictObject({ file: z.string().describe("The file's content.") }),
+    rawBody: { field: "file", type: "application/octet-stream", streamed: true },
+    readings: { file: { help: "The file's path, or - for standard input." } },
+    output: captureInfo.extend({ notes: z.array(z.string()).describe("What the file lacks, and what was left out.") }),
+    example: {
+      file: '{"log":{"entries":[{"startedDateTime":"2025-01-01T00:00:00Z","request":{"method":"GET","url":"https://example.com/"},"response":{"status":500}}]}}',
+    },
+    command: "import <file>",
+    tool: false,
   },
   list_captures: {
     ...shared,

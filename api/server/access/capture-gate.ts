@@ -39,6 +39,11 @@ export class CaptureGate {
     }
   }
 
+  /** The pairings whose browsers have been heard since the bridge started. */
+  heard(): string[] {
+    return [...this.stances.keys()].filter((id) => this.pairings.find(id));
+  }
+
   /** Why the capture is closed to this caller, if it is. */
   refusal(capture: Capture, caller: Caller): PillionError | undefined {
     return caller.scope === "session" ? undefined : this.closure(capture);

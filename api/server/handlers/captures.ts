@@ -57,7 +57,7 @@ export const captureHandlers: Handlers<
       .all()
       .filter(({ owner, info }) => (everyone || owner === caller.id) && info.state === "stopped")
       .slice(keep ?? 0)
-      .filter(({ info }) => Date.parse(info.startedAt) <= before);
+      .filter(({ storedAt }) => Date.parse(storedAt) <= before);
     const deleted = bridge.captures.delete(doomed.map(({ info }) => info.id));
     const left = bridge.captures.all();
     const others = everyone ? 0 : left.filter(({ owner }) => owner !== caller.id).length;

@@ -2,6 +2,7 @@ import type { BridgeOperation, Input, OperationName, Output } from "../../contra
 import type { Deed } from "../access/activity.ts";
 import type { Caller } from "../access/callers.ts";
 import type { Bridge } from "../bridge.ts";
+import type { Upload } from "../read-body.ts";
 
 export interface Call {
   bridge: Bridge;
@@ -9,6 +10,7 @@ export interface Call {
   /** Fires when the caller stops waiting. */
   cancelled: AbortSignal;
   lastEventId?: string | undefined;
+  upload?: Upload | undefined;
 }
 
 /** What the activity log will say of a call. The browser fills in where it ran, and a handler may add to it. */

@@ -13,6 +13,7 @@ import { docsRoutes } from "../docs/routes.ts";
 import { fileResponse } from "../file-response.ts";
 import { linkRoutes } from "../link/routes.ts";
 import { perform } from "../perform.ts";
+import { uploadOf } from "../read-body.ts";
 import { checkExtensionOrigin, checkHost, checkOrigin } from "./gate.ts";
 import { abortOnHangUp } from "./hang-up.ts";
 import { serveMcp } from "./mcp-route.ts";
@@ -74,6 +75,7 @@ export function mountRoutes(app: Hono, bridge: Bridge, upgrade: UpgradeWebSocket
         caller,
         cancelled: abortOnHangUp(c).signal,
         lastEventId: c.req.header("last-event-id"),
+        upload: operation.rawBody?.streamed && uploadOf(c.req),
       });
       if (output instanceof Response) return output;
       if (!operation.produces) return json(output, operation.status ?? 200);

@@ -17,7 +17,7 @@ export function inputReader(operation: Operation): (request: HonoRequest) => Pro
 
   return async (request) => {
     const query = request.url.includes("?") ? request.queries() : {};
-    const text = await readBody(request);
+    const text = rawBody?.streamed ? "" : await readBody(request);
     const stray = hasBody(operation) ? Object.keys(query)[0] : undefined;
     if (stray !== undefined) throw refuse(`"${shorten(stray, 80)}" is in the query string, which this call ignores.`);
     if (!hasBody(operation) && !rawBody && !/^\s*(\{\s*\})?\s*$/.test(text)) throw refuse("This call takes no body.");

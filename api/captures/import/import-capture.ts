@@ -1,0 +1,94 @@
+import { setImmediate } from "node:timers/promises";
+import { PillionError } from "../../contract/errors.ts";
+import { limits } from "../../contract/limits.ts";
+import type { Output } from "../../contract/operations.ts";
+import { shorten } from "../../contract/paging.ts";
+import type { KnownSecrets } from "../../contract/redaction/known-secrets.ts";
+import { redact } from "../../contract/redaction/redact.ts";
+import type { Capture } from "../capture.ts";
+import type { CaptureStore } from "../store.ts";
+import { FileSecrets, redactDelivery } from "./file-secrets.ts";
+import { readHar } from "./har-reader.ts";
+import { type Provenance, tooLarge } from "./reader.ts";
+import { Spool } from "./spool.ts";
+
+type Chunks = AsyncIterable<Uint8Array> | Uint8Array[];
+
+interface Importer {
+  owner: string;
+  /** The pairings whose Off and Block the capture is to follow. */
+  pairings(): string[];
+  signal: AbortSignal;
+}
+
+async function* limited(chunks: Chunks, signal: AbortSignal): AsyncGenerator<Uint8Array> {
+  let size = 0;
+  for await (const chunk of chunks) {
+    signal.throwIfAborted();
+    size += chunk.length;
+    if (size > limits.importBytes) throw tooLarge("The file", limits.importBytes);
+    yield chunk;
+  }
+}
+
+/** Reads the whole file before it stores any of it, since a secret at its end may also stand at its start. */
+export async function importCapture(
+  { size, chunks }: { size: number; chunks: Chunks },
+  store: CaptureStore,
+  { owner, pairings, signal }: Importer,
+): Promise<Output<"import_capture">> {
+  if (size > limits.importBytes) throw tooLarge("The file", limits.importBytes);
+  const provenance: Provenance = { from: "unknown", notes: [] };
+  const secrets = new FileSecrets();
+  const spool = new Spool(store.folder);
+  let capture: Capture | undefined;
+  try {
+    for await (const group of readHar(limited(chunks, signal), provenance)) {
+      for (const delivery of group) secrets.learn(delivery);
+      spool.add(group);
+    }
+    if (secrets.overflowed)
+      provenance.notes.push("It has so many secrets that the later ones were redacted only by name and shape.");
+    const known = secrets.known();
+    const notes = provenance.notes.map((note) => shorten(redact(note, known), limits.evidenceChars));
+    capture = store.create(owner, { secrets: false, bodies: "all" });
+    capture.info.imported = { at: capture.info.startedAt, from: shorten(redact(provenance.from, known), 80) };
+    capture.pairings = pairings();
+    capture.saveInspection({ notes });
+    await fill(capture, spool, known, signal);
+    return { ...capture.info, notes };
+  } catch (error) {
+    capture?.stop("requested");
+    if (capture) store.delete([capture.info.id]);
+    throw error;
+  } finally {
+    spool.close();
+  }
+}
+
+async function fill(capture: Capture, spool: Spool, known: KnownSecrets, signal: AbortSignal): Promise<void> {
+  const { info } = capture;
+  let [first, last, firstUrl] = [Number.POSITIVE_INFINITY, 0, ""];
+  for (const group of spool.oldestFirst()) {
+    const clean = group.map((delivery) => redactDelivery(delivery, known));
+    for (const { event } of clean) {
+      [first, last] = [Math.min(first, event.time), Math.max(last, event.time)];
+      if (event.type !== "request") continue;
+      firstUrl ||= event.url;
+      if (event.resourceType === "document") info.url ||= event.url;
+    }
+    capture.append(clean);
+    if (info.state === "stopped") break;
+    await setImmediate();
+    signal.throwIfAborted();
+  }
+  Object.assign(info, { url: info.url || firstUrl, startedAt: new Date(first).toISOString() });
+  capture.stop("requested", new Date(last));
+  if (info.stopReason === "size_limit") throw tooLarge("The capture that it makes", limits.captureBytes);
+  if (info.stopReason !== "requested")
+    throw new PillionError(
+      "storage_failed",
+      "The capture could not be written. Nothing was imported.",
+      "Check that the disk has room.",
+    );
+}
