@@ -1,6 +1,8 @@
+import { createHash } from "node:crypto";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { PillionError } from "../contract/errors.ts";
+import { version } from "../contract/version.ts";
 import type { BrowserKind } from "./browser-kind.ts";
 import { type Files, pairedCopy, readExtension } from "./extension-files.ts";
 
@@ -22,6 +24,21 @@ function unpack(files: Files, folder: string): string {
     writeFileSync(path, bytes, { mode: 0o600 });
   }
   return folder;
+}
+
+/** A kept profile goes on running the service worker that it has cached, unless both the extension's version and the worker's name are new. */
+function withNamedWorker({
+  files: { "background.js": worker = new Uint8Array(), ...files },
+  manifest,
+}: ReturnType<typeof pairedCopy>): Files {
+  const hash = createHash("sha256").update(worker).digest();
+  const name = `background-${hash.toString("hex", 0, 6)}.js`;
+  const renamed = JSON.stringify({
+    ...manifest,
+    version: `${version}.${hash.readUInt16BE()}`,
+    background: { service_worker: name },
+  });
+  return { ...files, [name]: worker, "manifest.json": new TextEncoder().encode(renamed) };
 }
 
 export const chromium: BrowserKind = {
@@ -57,7 +74,7 @@ export const chromium: BrowserKind = {
         `Chromium cannot load an extension from ${profile}.`,
         "Give --profile a path with no comma.",
       );
-    const own = unpack(pairedCopy(plan).files, join(profile, "pillion-extension"));
+    const own = unpack(withNamedWorker(pairedCopy(plan)), join(profile, "pillion-extension"));
     const others = plan.otherExtensions.map((path, index) =>
       unpack(readExtension(path).files, join(profile, `added-extension-${index}`)),
     );

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { remote } from "./remote.ts";
 import { until } from "./scratch.ts";
@@ -32,10 +33,11 @@ export const remoteChromium = {
   async openPopup(address, { profile }) {
     const send = await remote(address);
     const origin = `chrome-extension://${idOf(join(profile, "pillion-extension"))}`;
+    const worker = readdirSync(join(profile, "pillion-extension")).find((name) => name.startsWith("background"));
     const targetAt = (url) =>
       until(async () => (await send("Target.getTargets")).targetInfos.find((target) => target.url === url), url);
     const enter = async ({ targetId }) => (await send("Target.attachToTarget", { targetId, flatten: true })).sessionId;
-    await targetAt(`${origin}/background.js`);
+    await targetAt(`${origin}/${worker}`);
     const target = await send("Target.createTarget", { url: "about:blank" });
     const session = await enter(target);
     await send("Page.navigate", { url: `${origin}/popup.html` }, session);
@@ -87,7 +89,7 @@ export const remoteChromium = {
       },
       answerDialog: () => send("Page.handleJavaScriptDialog", { accept: true }, alerting),
       endServiceWorker: async () =>
-        send("Target.closeTarget", { targetId: (await targetAt(`${origin}/background.js`)).targetId }),
+        send("Target.closeTarget", { targetId: (await targetAt(`${origin}/${worker}`)).targetId }),
     };
   },
 };
