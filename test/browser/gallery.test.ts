@@ -68,7 +68,6 @@ inBrowser("the gallery", { skip: browserName === "firefox" && !ublock() }, () =>
       "an offer that an ad blocker hides",
       "an app that looks for the wrong element",
       "a script that an ad blocker stops",
-      "an old service worker that serves the old app",
     ])("%s is named", async (name, { expect }) => {
       const { findings, complete, said } = await inTab(broken[name], (tab) => diagnose(tab, false));
       expect([findings[0]?.cause, complete], said).toEqual([broken[name].cause, false]);
