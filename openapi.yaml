@@ -1962,6 +1962,8 @@ paths:
                     items:
                       type: string
                     description: The page's uncaught exceptions.
+                  note:
+                    type: string
                   changes:
                     type: string
                     description: Snapshot lines that came (+) and went (-), and validation messages (!). After a navigation, the new page's start.
@@ -2181,6 +2183,8 @@ paths:
                     items:
                       type: string
                     description: The page's uncaught exceptions.
+                  note:
+                    type: string
                   changes:
                     type: string
                     description: Snapshot lines that came (+) and went (-), and validation messages (!). After a navigation, the new page's start.
@@ -2369,6 +2373,8 @@ paths:
                     items:
                       type: string
                     description: The page's uncaught exceptions.
+                  note:
+                    type: string
                   changes:
                     type: string
                     description: Snapshot lines that came (+) and went (-), and validation messages (!). After a navigation, the new page's start.
@@ -2583,6 +2589,8 @@ paths:
                     items:
                       type: string
                     description: The page's uncaught exceptions.
+                  note:
+                    type: string
                   changes:
                     type: string
                     description: Snapshot lines that came (+) and went (-), and validation messages (!). After a navigation, the new page's start.
@@ -2781,6 +2789,8 @@ paths:
                     items:
                       type: string
                     description: The page's uncaught exceptions.
+                  note:
+                    type: string
                   changes:
                     type: string
                     description: Snapshot lines that came (+) and went (-), and validation messages (!). After a navigation, the new page's start.
@@ -3041,14 +3051,14 @@ paths:
                     items:
                       type: string
                     description: The page's uncaught exceptions.
+                  note:
+                    type: string
                   changes:
                     type: string
                     description: Snapshot lines that came (+) and went (-), and validation messages (!). After a navigation, the new page's start.
                   value:
                     type: string
                     description: What the field holds now.
-                  note:
-                    type: string
                   fields:
                     type: array
                     items:
@@ -3254,14 +3264,14 @@ paths:
                     items:
                       type: string
                     description: The page's uncaught exceptions.
+                  note:
+                    type: string
                   changes:
                     type: string
                     description: Snapshot lines that came (+) and went (-), and validation messages (!). After a navigation, the new page's start.
                   value:
                     type: string
                     description: What the field holds now.
-                  note:
-                    type: string
         4XX:
           description: Refused.
           content:
@@ -3454,6 +3464,8 @@ paths:
                     items:
                       type: string
                     description: The page's uncaught exceptions.
+                  note:
+                    type: string
                   changes:
                     type: string
                     description: Snapshot lines that came (+) and went (-), and validation messages (!). After a navigation, the new page's start.
@@ -3669,6 +3681,8 @@ paths:
                     items:
                       type: string
                     description: The page's uncaught exceptions.
+                  note:
+                    type: string
                   changes:
                     type: string
                     description: Snapshot lines that came (+) and went (-), and validation messages (!). After a navigation, the new page's start.
@@ -3826,6 +3840,8 @@ paths:
                     items:
                       type: string
                     description: The page's uncaught exceptions.
+                  note:
+                    type: string
                   changes:
                     type: string
                     description: Snapshot lines that came (+) and went (-), and validation messages (!). After a navigation, the new page's start.
@@ -4018,13 +4034,13 @@ paths:
                     items:
                       type: string
                     description: The page's uncaught exceptions.
+                  note:
+                    type: string
                   changes:
                     type: string
                     description: Snapshot lines that came (+) and went (-), and validation messages (!). After a navigation, the new page's start.
                   waitedMs:
                     type: integer
-                  note:
-                    type: string
                 required:
                   - waitedMs
         4XX:

@@ -228,8 +228,9 @@ export interface DrivingCalls extends FillCalls {
       pixels?: number | undefined;
       pixelsRight?: number | undefined;
       to?: "top" | "bottom" | undefined;
+      point?: Point | undefined;
     },
-    { scrollX: number; scrollY: number; maxScrollY: number; moved: boolean },
+    { scrollX: number; scrollY: number; maxScrollY: number; moved: boolean; note: string | undefined },
   ];
   upload: [OnElement<{ files: { name: string; mimeType: string; base64: string }[] }>, object];
   mediaSource: [{ ref: string }, string];
@@ -290,7 +291,12 @@ export interface ContentCalls extends SharedContentCalls, DrivingCalls, Syntheti
 
 /** What a document tells of an action by itself, where the browser does not. */
 export type Notice =
-  { dialog: DialogSeen } | { error: string } | { blockedTab: string } | { blockedExit: string } | { stop: true };
+  | { dialog: DialogSeen }
+  | { error: string }
+  | { blockedTab: string }
+  | { blockedExit: string }
+  | { note: string }
+  | { stop: true };
 
 /** What a handler can know and do about the call that it is answering. */
 export interface RunningCall {

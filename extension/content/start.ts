@@ -128,8 +128,12 @@ function connect(handlers: ContentHandlers<keyof ContentCalls>): void {
   // `beforeunload` can come late, or not at all, where this comes as the navigation starts.
   window.navigation?.addEventListener(
     "navigate",
-    ({ isTrusted, destination }) => {
-      if (isTrusted && !destination.sameDocument) leavingFor = destination.url;
+    (event) => {
+      if (!event.isTrusted || event.destination.sameDocument) return;
+      leavingFor = event.destination.url;
+      event.signal.addEventListener("abort", () => {
+        if (event.defaultPrevented) leavingFor = undefined;
+      });
     },
     { signal },
   );

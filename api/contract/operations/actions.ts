@@ -31,6 +31,7 @@ export const effects = z.object({
     .describe("Signing requests that now wait for an answer."),
   blockedRequests: z.int().optional().describe("Requests to sites that the user has blocked. They were cancelled."),
   errors: z.array(z.string()).optional().describe("The page's uncaught exceptions."),
+  note: z.string().optional(),
   changes: z
     .string()
     .optional()
@@ -52,7 +53,6 @@ export type DialogPlan = Pick<z.infer<z.ZodObject<typeof common>>, "dialog" | "d
 
 const held = effects.extend({
   value: z.string().optional().describe("What the field holds now."),
-  note: z.string().optional(),
 });
 const fieldValue = z
   .union([z.string().max(limits.bodyBytes), z.number(), z.boolean()])
@@ -320,7 +320,7 @@ export const actionOperations = {
             : gone && networkIdle && '"gone" does not go with "networkIdle".';
         }),
       ),
-    output: effects.extend({ waitedMs: z.int(), note: z.string().optional() }),
+    output: effects.extend({ waitedMs: z.int() }),
     example,
     command: "wait [target]",
     tool: { show: ["timeoutMs"], readOnly: true },

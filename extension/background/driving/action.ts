@@ -120,7 +120,7 @@ export class Action {
   async report(departure: Departure | undefined): Promise<Effects> {
     const { call, tab, parts } = this;
     const { tabId } = call;
-    const { errors, blockedTabs, blockedExit } = await this.input.collect();
+    const { errors, blockedTabs, blockedExit, note } = await this.input.collect();
     if (blockedExit) {
       parts.grants.check(tabId, [blockedExit], call.agent.id);
       departure = { doc: await this.enterTop(), url: blockedExit };
@@ -158,6 +158,7 @@ export class Action {
       newTabs: some(newTabs),
       ...Object.assign({}, ...more),
       errors: some(shown),
+      note,
     };
   }
 

@@ -36,6 +36,14 @@ export interface Input {
   insert(doc: OpenDocument, text: string): Promise<void>;
   /** Where the input has sent the document, if the browser knows that before the document does. */
   leavingFor(doc: OpenDocument): string | undefined;
-  /** The page's exceptions, the tabs that it was not let open, and where a frame was not let take the tab. */
-  collect(): Promise<{ errors: string[]; blockedTabs: string[]; blockedExit?: string | undefined }>;
+  /**
+   * The page's exceptions, the tabs that it was not let open, where a frame was not let take the tab, and what real input
+   * would have done otherwise.
+   */
+  collect(): Promise<{
+    errors: string[];
+    blockedTabs: string[];
+    blockedExit?: string | undefined;
+    note?: string | undefined;
+  }>;
 }

@@ -1,8 +1,15 @@
 import { PillionError } from "../../../api/contract/errors.ts";
-import { hasTarget } from "../documents/locate.ts";
+import { pastMiddle } from "../../rules/drag-path.ts";
+import { hasTarget, type Spot } from "../documents/locate.ts";
 import type { ActionParts } from "../driving/action.ts";
 import { runAction } from "../driving/run-action.ts";
 import type { Handlers } from "./handler.ts";
+
+function justPast(from: Spot, end: Spot): Spot {
+  const by = pastMiddle(from.inTab, end.inTab, end.box);
+  const shift = ({ x, y }: Spot["point"]): Spot["point"] => ({ x: x + by.x, y: y + by.y });
+  return { ...end, point: shift(end.point), inTab: shift(end.inTab) };
+}
 
 export const pointerHandlers = (parts: ActionParts): Handlers<"click" | "hover" | "drag" | "scroll"> => ({
   click: (input, call) =>
@@ -38,7 +45,11 @@ export const pointerHandlers = (parts: ActionParts): Handlers<"click" | "hover" 
       const from = await action.locate(input, "press");
       Object.assign(action, { committed: true, expectsPress: true });
       // Where it is going is found again once the drag has begun, since that may move things.
-      const dropped = await action.input.drag(from, () => action.locate(destination, "sight"));
+      const dropped = await action.input.drag(from, async () => {
+        await parts.drawing.frames(from.doc, call);
+        const end = await action.locate(destination, "sight");
+        return input.toX === undefined ? justPast(from, end) : end;
+      });
       if (dropped) return {};
       throw new PillionError(
         "not_interactable",
@@ -51,6 +62,13 @@ export const pointerHandlers = (parts: ActionParts): Handlers<"click" | "hover" 
     runAction(input, call, parts, async (action) => {
       const { pixels, pixelsRight, to } = input;
       const spot = hasTarget(input) ? await action.locate(input, "presence") : undefined;
-      return action.ask(spot?.doc ?? (await action.enterTop()), "scroll", { ref: spot?.ref, pixels, pixelsRight, to });
+      const point = input.x === undefined ? undefined : spot?.point;
+      return action.ask(spot?.doc ?? (await action.enterTop()), "scroll", {
+        ref: spot?.ref,
+        pixels,
+        pixelsRight,
+        to,
+        point,
+      });
     }),
 });

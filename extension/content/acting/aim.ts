@@ -1,12 +1,14 @@
 import { PillionError, toFailure } from "../../../api/contract/errors.ts";
-import { contentOrigin, frameIdOf, isFrame } from "../dom/child-frames.ts";
+import { frameIdOf, isFrame } from "../dom/child-frames.ts";
 import { describe } from "../dom/describe.ts";
 import { elementAt, focusedElement, handleOf, hitReaches, isVisible, isWithin } from "../dom/hit-test.ts";
 import { avoidOverlay } from "../dom/overlay.ts";
-import { parentOf, shadowRootOf } from "../dom/shadow.ts";
+import { parentOf, selfAndAncestors, shadowRootOf } from "../dom/shadow.ts";
 import { isDisabled } from "../dom/states.ts";
 import type { Aim, Box, ContentCalls, Point, RunningCall } from "../protocol.ts";
 import { coveredError } from "./covered.ts";
+import { frameMatrix } from "./frame-point.ts";
+import { isMoving } from "./motion.ts";
 import { armGuard } from "./press-guard.ts";
 import { matchesOf, summarize } from "./targets.ts";
 
@@ -51,6 +53,22 @@ function nestedControl(hit: Element | undefined, element: Element): Element | un
   return isItsOwn || element.localName === "label" ? undefined : inner;
 }
 
+const buttons = "a[href], button, summary, [role=button], [role=link]";
+
+/** A part of a button that has no name of its own, such as an icon with a handler. */
+const isPartOf = (inner: Element, element: Element): boolean =>
+  element.matches(buttons) && !inner.matches("a[href], input, [aria-label], [title]") && !inner.textContent.trim();
+
+/** What takes the pointer for `element`. A button's icon or text often leaves that to the button. */
+function takerOf(element: Element): Element {
+  if (element.matches(controls) || getComputedStyle(element).pointerEvents !== "none") return element;
+  return (
+    selfAndAncestors(element).find((each) =>
+      each.matches(`${buttons}, label, [role=tab], [role=option], [role^=menuitem], [role=checkbox], [role=switch]`),
+    ) ?? element
+  );
+}
+
 /** A floating label or a made-up placeholder, which is drawn over a field and is no obstacle to filling it. */
 function decorates(hit: Element | undefined, field: Element): boolean {
   const wrapper = field.parentElement;
@@ -59,38 +77,13 @@ function decorates(hit: Element | undefined, field: Element): boolean {
   );
 }
 
-function isMoving(element: Element): boolean {
-  const moving = document.getAnimations().filter(({ playState, effect }) => {
-    const { target } = (effect ?? {}) as KeyframeEffect;
-    if (
-      playState !== "running" ||
-      !target ||
-      !Number.isFinite(effect?.getComputedTiming().endTime) ||
-      !isWithin(element, target)
-    )
-      return false;
-    const properties = (effect as KeyframeEffect).getKeyframes().flatMap(Object.keys);
-    return properties.some(
-      (name) =>
-        /transform|translate|scale|rotate|left|right|top|bottom|inset|margin|width|height/i.test(name) &&
-        !/color/i.test(name),
-    );
-  });
-  // A hidden tab moves its animations on once a second at best, and nobody is watching them.
-  if (document.hidden) for (const animation of moving) animation.finish();
-  return moving.length > 0;
-}
-
 const notReady = (message: string, hint: string): Aim => ({
   later: toFailure(new PillionError("not_interactable", message, hint)),
 });
 
 function intoFrame(frame: Element, point: Point | undefined): Aim {
-  const { x, y, scale } = contentOrigin(frame);
-  return {
-    into: frameIdOf(frame) ?? null,
-    target: point ? { x: (point.x - x) / scale, y: (point.y - y) / scale } : {},
-  };
+  const inside = point && frameMatrix(frame).inverse().transformPoint(new DOMPoint(point.x, point.y));
+  return { into: frameIdOf(frame) ?? null, target: inside ? { x: inside.x, y: inside.y } : {} };
 }
 
 function boxOf(element: Element): Box {
@@ -158,13 +151,17 @@ export async function aim({ target, need, alone, patient }: ContentCalls["aim"][
   if ((need === "press" || need === "field") && isDisabled(element))
     return notReady(`${label} is disabled.`, "Do first whatever the page is waiting for.");
   if (patient && isMoving(handle)) return notReady(`${label} is still moving.`, "Try again.");
-  const usable = (point: Point): boolean => {
+  const taker = takerOf(element);
+  const usable = (point: Point, orPart: boolean): boolean => {
     const hit = elementAt(point);
-    return hitReaches(hit, element)
-      ? need !== "press" || !nestedControl(hit, element)
-      : need === "field" && decorates(hit, element);
+    if (!hitReaches(hit, taker)) return need === "field" && decorates(hit, element);
+    const inner = need === "press" ? nestedControl(hit, taker) : undefined;
+    return !inner || (orPart && isPartOf(inner, taker));
   };
-  const reachable = (): Point | undefined => given ?? pointsIn(handle).find(usable);
+  const reachable = (): Point | undefined => {
+    const points = given ? [] : pointsIn(handle);
+    return given ?? points.find((each) => usable(each, false)) ?? points.find((each) => usable(each, true));
+  };
   const { top, bottom } = handle.getBoundingClientRect();
   let point = need === "sight" && !given && (top < 0 || bottom > innerHeight) ? undefined : reachable();
   // The other two are for a bar that stays at the top or bottom of the viewport.
@@ -177,14 +174,23 @@ export async function aim({ target, need, alone, patient }: ContentCalls["aim"][
     const [middle] = pointsIn(handle);
     if (!middle)
       return notReady(`${label} is outside the page, where no scrolling reaches it.`, "Open whatever reveals it.");
-    const inner = nestedControl(elementAt(middle), element);
+    const hit = elementAt(middle);
+    const inner = nestedControl(hit, taker);
     if (inner)
       throw new PillionError(
         "covered",
         `A click on ${label} would land on ${await describe([inner], call)}. Nothing was done.`,
         "Aim at that, or give x and y.",
       );
-    throw await coveredError(label, elementAt(middle), call);
+    if (
+      hit &&
+      isWithin(handle, hit) &&
+      hit !== document.documentElement &&
+      getComputedStyle(handle).pointerEvents === "none"
+    )
+      return notReady(`${label} has pointer-events: none.`, "Do first whatever the page is waiting for.");
+    // Many covers are on their way out.
+    return { later: toFailure(await coveredError(label, hit, call)) };
   }
   // A web component keeps its real button inside.
   const inside =
@@ -193,6 +199,6 @@ export async function aim({ target, need, alone, patient }: ContentCalls["aim"][
     return notReady(`${label} is disabled.`, "Do first whatever the page is waiting for.");
   }
   avoidOverlay(point);
-  if (need !== "sight") armGuard(element, point, label);
+  if (need !== "sight") armGuard(taker, point, label);
   return ready(point);
 }

@@ -1,4 +1,5 @@
 import { randomSecret } from "../../../api/contract/link/proof.ts";
+import { restAt } from "../../content/acting/motion.ts";
 import { expectAgentCode } from "../../content/agent-code.ts";
 import { startContent } from "../../content/start.ts";
 
@@ -8,6 +9,7 @@ declare module "../../content/protocol.ts" {
     prepareForCode: [object, { key: string; endEvent: string }];
     /** Gives whether there has been a drop since it was last asked. */
     watchDrop: [object, boolean];
+    restAt: [Point, object];
   }
 }
 
@@ -28,6 +30,7 @@ startContent(() => {
     },
     handlers: {
       prepareForCode: () => ({ key: pillionKey, endEvent: expectAgentCode() }),
+      restAt,
       watchDrop() {
         const before = dropped;
         dropped = false;

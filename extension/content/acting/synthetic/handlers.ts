@@ -7,10 +7,7 @@ import { type SyntheticPlatform, useSyntheticPlatform } from "./platform.ts";
 export function syntheticInputHandlers(platform: SyntheticPlatform): ContentHandlers<keyof SyntheticInputCalls> {
   useSyntheticPlatform(platform);
   return {
-    hover(point) {
-      hover(point);
-      return {};
-    },
+    hover,
     click,
     pickUp,
     putDown,

@@ -1,24 +1,28 @@
+import { dragPath } from "../../../rules/drag-path.ts";
 import type { Modifier } from "../../../rules/keys.ts";
 import { elementAt } from "../../dom/hit-test.ts";
+import { drawFrames, nextFrame } from "../../dom/next-frame.ts";
 import { nextTask } from "../../dom/next-task.ts";
 import { selfAndAncestors } from "../../dom/shadow.ts";
 import type { Click, Point, RunningCall } from "../../protocol.ts";
 import { focus } from "../focus.ts";
+import { restAt } from "../motion.ts";
 import { chooseOption, commitEdit, slide } from "./controls.ts";
+import { moveHoverStyles, startHoverStyles } from "./hover-styles.ts";
 import { withNewTabs } from "./new-tabs.ts";
 import { syntheticPlatform } from "./platform.ts";
+import { selectAt } from "./selecting.ts";
 
 const buttons = { left: [0, 1], middle: [1, 4], right: [2, 2] } as const;
 const focusable =
   "a[href], button, input, select, textarea, summary, [tabindex], [contenteditable]:not([contenteditable=false])";
-const dragSteps = 5;
 
 /** A browser knows of no pointer behind a synthetic event, so the platform notes here which element has captured it. */
 export const pointer: { capturedBy?: Element | undefined } = {};
 
 let pressedOn: Element | undefined;
 let hovered: Element | undefined;
-let dragging: { source: Element | undefined; from: Point; data: DataTransfer } | undefined;
+let dragging: { source: Element | undefined; from: Point; data: DataTransfer; selects: boolean } | undefined;
 
 export const modifierState = (modifiers: Modifier[]): EventModifierInit => ({
   altKey: modifiers.includes("Alt"),
@@ -46,7 +50,15 @@ function fire(
     screenY: y,
     ...more,
   };
-  const withPointer = { pointerId: syntheticPlatform().mousePointerId, pointerType: "mouse", isPrimary: true, ...init };
+  const withPointer = {
+    pointerId: syntheticPlatform().mousePointerId,
+    pointerType: "mouse",
+    isPrimary: true,
+    pressure: more.buttons ? 0.5 : 0,
+    // -1 says that no button has changed.
+    button: -1,
+    ...init,
+  };
   const event = /^(drag|drop)/.test(type)
     ? new DragEvent(type, init)
     : /^pointer|^(aux)?click|menu/.test(type)
@@ -55,10 +67,11 @@ function fire(
   return target?.dispatchEvent(event) ?? false;
 }
 
-export function hover(point: Point, more: PointerEventInit = {}): Element | undefined {
+function move(point: Point, more: PointerEventInit = {}): Element | undefined {
   const [before, now] = [hovered, pointer.capturedBy ?? elementAt(point)];
   const [left, entered] = [selfAndAncestors(before), selfAndAncestors(now)];
   hovered = now;
+  moveHoverStyles(now);
   for (const device of ["pointer", "mouse"]) {
     if (before !== now) {
       fire(before, `${device}out`, point, { ...more, relatedTarget: now });
@@ -73,6 +86,15 @@ export function hover(point: Point, more: PointerEventInit = {}): Element | unde
   return now;
 }
 
+export function hover(point: Point): object {
+  const unread = startHoverStyles(move(point));
+  if (unread.length > 0)
+    syntheticPlatform().notice({
+      note: `Any :hover rules in ${unread.length} of the page's style sheets were not applied, since Firefox does not let pillion read them.`,
+    });
+  return {};
+}
+
 function pressDown(point: Point, init: PointerEventInit): { target: Element | undefined; allowed: boolean } {
   const target = elementAt(point);
   const allowed = !fire(target, "pointerdown", point, init) || fire(target, "mousedown", point, init);
@@ -80,9 +102,7 @@ function pressDown(point: Point, init: PointerEventInit): { target: Element | un
   commitEdit();
   pressedOn = target;
   focus(selfAndAncestors(target).find((each) => each.matches(focusable) && !each.matches(":disabled")));
-  const caret =
-    (target as HTMLElement | undefined)?.isContentEditable && document.caretPositionFromPoint(point.x, point.y);
-  if (caret) getSelection()?.collapse(caret.offsetNode, caret.offset);
+  if (!init.button) selectAt(target, point, init.detail ?? 1, init.shiftKey === true);
   if (target instanceof HTMLOptionElement) chooseOption(target, init.ctrlKey === true);
   return { target, allowed };
 }
@@ -90,8 +110,8 @@ function pressDown(point: Point, init: PointerEventInit): { target: Element | un
 function release(point: Point, init: PointerEventInit): Element | undefined {
   const target = pointer.capturedBy ?? elementAt(point);
   slide(pressedOn, point.x);
-  pointer.capturedBy = pressedOn = undefined;
   for (const type of ["pointerup", "mouseup"]) fire(target, type, point, { ...init, buttons: 0 });
+  pointer.capturedBy = pressedOn = undefined;
   return target;
 }
 
@@ -116,7 +136,9 @@ export async function click(
 ): Promise<object> {
   const [button, held] = buttons[name];
   const keys = modifierState(modifiers);
-  hover(point, keys);
+  // Pages note where the pointer is before the press comes. React does so in a task that it queues after ours.
+  move(point, keys);
+  await goOnAfter(nextTask().then(nextTask), call);
   for (let detail = 1; detail <= count; detail++) {
     if (detail > 1) await goOnAfter(nextTask(), call);
     const init = { ...keys, button, detail };
@@ -135,47 +157,59 @@ export async function click(
   return {};
 }
 
-/** Lets the page's own zero-length timers run, however late a background tab has them. */
-const pageTimers = (): Promise<unknown> => new Promise((resolve) => setTimeout(resolve));
-
 export async function pickUp(from: Point, call: RunningCall): Promise<object> {
   // The call can also end between this and `putDown`.
   call.onEnd(forgetPress);
-  hover(from);
-  const { target, allowed } = pressDown(from, { buttons: 1 });
-  await goOnAfter(nextTask(), call);
+  move(from);
+  await goOnAfter(nextFrame(), call);
+  const { target, allowed } = pressDown(from, { button: 0, buttons: 1, detail: 1 });
+  await goOnAfter(nextFrame(), call);
   const data = new DataTransfer();
   let source = allowed ? selfAndAncestors(target).find((each) => (each as HTMLElement).draggable) : undefined;
   if (source && !fire(source, "dragstart", from, { dataTransfer: data })) source = undefined;
-  if (!source) hover({ x: from.x + 6, y: from.y + 6 }, { buttons: 1 });
-  dragging = { source, from, data };
-  await goOnAfter(pageTimers(), call);
+  if (!source) move({ x: from.x + 6, y: from.y + 6 }, { buttons: 1 });
+  const selects =
+    !source &&
+    allowed &&
+    !!target &&
+    target.dispatchEvent(new Event("selectstart", { bubbles: true, cancelable: true }));
+  dragging = { source, from, data, selects };
   return {};
 }
 
 /** Without a point, the drag is given up. Gives whether the page took the drop. */
 export async function putDown({ point }: { point: Point | undefined }, call: RunningCall): Promise<boolean> {
-  const { source, from = { x: 0, y: 0 }, data: dataTransfer } = dragging ?? {};
+  const { source, from = { x: 0, y: 0 }, data: dataTransfer, selects } = dragging ?? {};
   const end = point ?? from;
   dragging = undefined;
   if (!source) {
-    for (let step = 1; step <= dragSteps; step++) {
-      hover(
-        { x: from.x + ((end.x - from.x) * step) / dragSteps, y: from.y + ((end.y - from.y) * step) / dragSteps },
-        { buttons: 1 },
-      );
-      await goOnAfter(nextTask(), call);
+    for (const step of dragPath(from, end)) {
+      move(step, { buttons: 1 });
+      await goOnAfter(nextFrame(), call);
     }
-    await goOnAfter(pageTimers(), call);
-    release(end, {});
+    if (selects && !pointer.capturedBy) selectAt(elementAt(end), end, 1, true);
+    // Let go while still moving, a map or a carousel would glide on.
+    await goOnAfter(drawFrames().then(drawFrames), call);
+    release(end, { button: 0, detail: 1 });
     return true;
   }
-  const target = point && elementAt(point);
-  fire(source, "drag", end, { dataTransfer });
-  fire(target, "dragenter", end, { dataTransfer });
-  const accepted = target !== undefined && !fire(target, "dragover", end, { dataTransfer });
-  await goOnAfter(nextTask(), call);
+  const init = { dataTransfer, buttons: 1 };
+  let target: Element | undefined;
+  let accepted = false;
+  // Twice, since a list makes room after the first, and then something else is under the pointer.
+  for (let round = 0; point && round < 2; round++) {
+    const [before, now] = [target, elementAt(point)];
+    fire(source, "drag", end, init);
+    if (now !== before) {
+      fire(now, "dragenter", end, { ...init, relatedTarget: before });
+      fire(before, "dragleave", end, { ...init, relatedTarget: now });
+    }
+    target = now;
+    accepted = target !== undefined && !fire(target, "dragover", end, init);
+    await goOnAfter(restAt(point), call);
+  }
   fire(target, accepted ? "drop" : "dragleave", end, { dataTransfer });
   fire(source, "dragend", end, { dataTransfer });
+  pressedOn = undefined;
   return accepted;
 }

@@ -6,6 +6,7 @@ import type { Spot } from "../../../background/documents/locate.ts";
 import type { Input } from "../../../background/driving/platform.ts";
 import type { Call } from "../../../background/lifetime/call.ts";
 import type { Click, Point } from "../../../content/protocol.ts";
+import { dragPath } from "../../../rules/drag-path.ts";
 import { type Key, type Modifier, strokesOf } from "../../../rules/keys.ts";
 import type { Places } from "../../../rules/reach.ts";
 import { type Attachment, whyRefused } from "./debugger/attachment.ts";
@@ -15,7 +16,6 @@ const buttonBits = { left: 1, right: 2, middle: 4 };
 const maskOf = (modifiers: Modifier[]): number => modifiers.reduce((mask, each) => mask | bits[each], 0);
 // On macOS these shortcuts belong to the menu bar, which the debugger's keys do not reach.
 const macCommands: Record<string, string> = { KeyA: "selectAll", KeyZ: "undo" };
-const dragSteps = 5;
 const keysAtOnce = 20;
 
 /** Trusted input, through the debugger. */
@@ -95,19 +95,24 @@ export class DebuggerInput implements Input {
     try {
       await this.mouse("mousePressed", at, { ...held, clickCount: 1 });
       await this.mouse("mouseMoved", { x: at.x + 6, y: at.y + 6 }, held);
-      const { inTab: end, doc } = await findEnd();
-      for (let step = 1; step <= dragSteps && !this.dragData; step++) {
-        at = {
-          x: from.inTab.x + ((end.x - from.inTab.x) * step) / dragSteps,
-          y: from.inTab.y + ((end.y - from.inTab.y) * step) / dragSteps,
-        };
+      const { inTab: end, point, doc } = await findEnd();
+      const drawn = (): Promise<boolean> => doc.ask("drawFrames", {}, this.call, true);
+      for (const step of dragPath(from.inTab, end)) {
+        if (this.dragData) break;
+        at = step;
         await this.mouse("mouseMoved", at, held);
       }
       const data = this.dragData;
-      if (!data) return true;
+      if (!data) {
+        // Let go while still moving, a map or a carousel would glide on.
+        await drawn().then(drawn);
+        return true;
+      }
       await doc.ask("watchDrop", {}, this.call, true);
-      for (const type of ["dragEnter", "dragOver", "dragOver", "drop"] as const)
+      for (const type of ["dragEnter", "dragOver", "dragOver", "drop"] as const) {
         await this.send("Input.dispatchDragEvent", { type, ...end, data });
+        if (type !== "drop") await doc.ask("restAt", point, this.call, true);
+      }
       at = end;
       return await doc.ask("watchDrop", {}, this.call, true);
     } finally {

@@ -13,6 +13,7 @@ export class SyntheticInput implements Input {
   readonly tasksToSettle = 2;
   private blockedExit: string | undefined;
   private readonly errors: string[] = [];
+  private readonly notes = new Set<string>();
   private readonly blockedTabs: string[] = [];
 
   constructor(
@@ -25,6 +26,7 @@ export class SyntheticInput implements Input {
       doc.noticed.on((notice) => {
         if ("error" in notice) this.errors.push(notice.error);
         else if ("blockedTab" in notice) this.blockedTabs.push(notice.blockedTab);
+        else if ("note" in notice) this.notes.add(notice.note);
         else if ("blockedExit" in notice) this.blockedExit = notice.blockedExit;
       }),
     );
@@ -34,7 +36,8 @@ export class SyntheticInput implements Input {
   leavingFor(): undefined {}
 
   async collect(): ReturnType<Input["collect"]> {
-    return { errors: this.errors, blockedTabs: this.blockedTabs, blockedExit: this.blockedExit };
+    const note = [...this.notes].join(" ") || undefined;
+    return { note, errors: this.errors, blockedTabs: this.blockedTabs, blockedExit: this.blockedExit };
   }
 
   async hover({ doc, point }: Spot): Promise<void> {

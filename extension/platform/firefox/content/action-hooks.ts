@@ -1,9 +1,12 @@
 import { limits } from "../../../../api/contract/limits.ts";
 import type { DialogPlan } from "../../../../api/contract/operations/actions.ts";
+import { endHoverStyles } from "../../../content/acting/synthetic/hover-styles.ts";
 import { pointer } from "../../../content/acting/synthetic/mouse.ts";
 import { opensTab } from "../../../content/acting/synthetic/new-tabs.ts";
 import { nextTask } from "../../../content/dom/next-task.ts";
 import type { Notice, RunningCall } from "../../../content/protocol.ts";
+import { undoDrawingEvent } from "../drawing-protocol.ts";
+import { promptBeforeLeaving } from "./leave-prompt.ts";
 
 declare function exportFunction<F>(fn: F, scope: object): F;
 
@@ -43,6 +46,34 @@ async function noteFormTab(event: SubmitEvent): Promise<void> {
 const isSent = ({ name, type, checked, disabled }: HTMLInputElement): boolean =>
   !!name && !disabled && !/submit|button|reset|file|image/.test(type) && (checked || !/checkbox|radio/.test(type));
 
+/** Answers a dialog as the action asked, and gives whether that accepts it. */
+function answerDialog(type: string, message: string): boolean {
+  const accepted = action?.plan.dialog === "accept";
+  notice({ dialog: { type, message, state: accepted ? "accepted" : "dismissed" } });
+  return accepted;
+}
+
+function noteBlockedWindow(url: string, features: string): void {
+  const isBlank = /^(about:blank)?$/.test(url);
+  if (!isBlank && URL.canParse(url, document.baseURI)) notice({ blockedTab: new URL(url, document.baseURI).href });
+  if (/noopener|noreferrer/.test(features)) return;
+  const outcome = isBlank
+    ? "."
+    : ", so a tab opened in its place has no opener, and a sign-in there cannot report back.";
+  notice({
+    note: `Firefox's pop-up blocker refused the page a window${outcome} If that matters, ask the user to allow pop-ups for this site, and try again.`,
+  });
+}
+
+/** The synthetic pointer rests where it is until the user's own comes, or the tab falls idle. */
+function leaveHover(event: Event): void {
+  if (!event.isTrusted && event.type !== undoDrawingEvent) return;
+  endHoverStyles();
+  for (const type of hoverEnds) window.removeEventListener(type, leaveHover, true);
+}
+
+const hoverEnds = ["pointermove", undoDrawingEvent];
+
 export function notice(news: Notice): void {
   action?.call.notice(news);
 }
@@ -55,6 +86,7 @@ export function installActionHooks(plan: DialogPlan, call: RunningCall): object 
   const first = !action;
   action = { plan, call, until: 0, stop: action?.stop ?? new AbortController() };
   extendActionHooks();
+  for (const type of hoverEnds) window.addEventListener(type, leaveHover, true);
   if (!first) return {};
   const { stop } = action;
   const { signal } = stop;
@@ -83,26 +115,40 @@ export function installActionHooks(plan: DialogPlan, call: RunningCall): object 
     // A page that has put its own in the browser's place shows no dialog.
     if (!/\[native code\]/.test(String(page[type]))) continue;
     override(type, (_, [message = "", preset = ""]) => {
-      const { dialog, dialogText } = action?.plan ?? {};
-      const accepted = dialog === "accept";
-      action?.call.notice({
-        dialog: { type, message: String(message), state: accepted ? "accepted" : "dismissed" },
-      });
+      const accepted = answerDialog(type, String(message));
       return type === "confirm"
         ? accepted
         : type === "prompt"
           ? accepted
-            ? (dialogText ?? String(preset))
+            ? (action?.plan.dialogText ?? String(preset))
             : null
           : undefined;
     });
   }
-  override("open", (open, [url]) => {
+  override("open", (open, [url = "", , features = ""]) => {
     const opened = open();
-    if (!opened && URL.canParse(String(url), document.baseURI))
-      notice({ blockedTab: new URL(String(url), document.baseURI).href });
+    if (!opened) noteBlockedWindow(String(url), String(features));
     return opened;
   });
+
+  let intercepted = false;
+  const navigations = (page.NavigateEvent as unknown as { prototype: typeof page } | undefined)?.prototype;
+  if (navigations) {
+    const noteIntercept = (intercept: () => unknown): void => {
+      intercept();
+      intercepted = true;
+    };
+    override("intercept", noteIntercept, navigations);
+    window.navigation.addEventListener("navigate", () => (intercepted = false), { signal, capture: true });
+  }
+  promptBeforeLeaving(
+    {
+      isIntercepted: () => intercepted,
+      ask: () => Date.now() > (action?.until ?? 0) || answerDialog("beforeunload", ""),
+      leftUnasked: () => notice({ note: "The page warned of unsaved changes, and Firefox left it without asking." }),
+    },
+    signal,
+  );
 
   // The browser knows of no pointer behind a synthetic event, and would throw.
   const elements = (page.Element as unknown as { prototype: typeof page }).prototype;

@@ -1,0 +1,33 @@
+import { limits } from "../../../api/contract/limits.ts";
+import { elementAt, isWithin } from "../dom/hit-test.ts";
+import { drawFrames } from "../dom/next-frame.ts";
+import type { Point } from "../protocol.ts";
+
+/** Whether an animation that will end is moving the element. */
+export function isMoving(element: Element): boolean {
+  return document.getAnimations().some(({ playState, effect }) => {
+    const { target } = (effect ?? {}) as KeyframeEffect;
+    if (
+      playState !== "running" ||
+      !target ||
+      !Number.isFinite(effect?.getComputedTiming().endTime) ||
+      !isWithin(element, target)
+    )
+      return false;
+    const properties = (effect as KeyframeEffect).getKeyframes().flatMap(Object.keys);
+    return properties.some(
+      (name) =>
+        /transform|translate|scale|rotate|left|right|top|bottom|inset|margin|width|height/i.test(name) &&
+        !/color/i.test(name),
+    );
+  });
+}
+
+/** Lets the page draw, and what lies at a point come to rest. An item that is sliding away would take a drag again. */
+export async function restAt(point: Point): Promise<object> {
+  for (const until = Date.now() + limits.targetWaitMs; (await drawFrames()) && Date.now() < until; ) {
+    const hit = elementAt(point);
+    if (!hit || !isMoving(hit)) break;
+  }
+  return {};
+}

@@ -1,0 +1,216 @@
+import { beforeAll, expect, test } from "vitest";
+import { openApp } from "../harness/apps.ts";
+import { inBrowser, sharedBrowser } from "../harness/browser.ts";
+import { driveTab } from "../harness/driving.ts";
+import { page } from "../harness/site.ts";
+
+inBrowser("the pointer", () => {
+  const { bridge, site, open } = sharedBrowser({
+    front: "/user",
+    routes: {
+      "/next": page("Arrived"),
+      "/allow": page(`<button onclick="opener.postMessage('ada', '*')">Allow</button>`),
+      "/corner": page(`<button onclick="textContent = 'Done'">Corner</button>`),
+      "/menu.css": "#far b { display: none } #far:hover b { display: block }",
+    },
+  });
+  const app = (source, html) => openApp(bridge, site, source, html);
+  let trusted;
+  beforeAll(async () => {
+    trusted = (await bridge.call("status")).browsers[0].capabilities.trustedInput;
+  });
+
+  test("waits for a cover to fade and for pointer-events to lift", async () => {
+    const { does, reads, refuses } = await open(`<script>var done = []</script>
+      <button onclick="done.push('save'); late.animate({ opacity: 1 }, 400).onfinish = () => (late.style = '')">Save</button>
+      <button id=late style="pointer-events: none" onclick="done.push('late')">Late</button><button style="pointer-events: none">Never</button>
+      <div id=veil style="position: fixed; inset: 0"><button style="margin: 99px" onclick="veil.animate({ opacity: 0 }, 400).onfinish = () => veil.remove()">Close</button></div>`);
+    await does("steps", {
+      steps: ["Close", "Save", "Late"].map((name) => ({ action: "click", name, changes: false })),
+    });
+    expect(await reads("done")).toEqual(["save", "late"]);
+    expect((await refuses("click", { name: "Never" })).message).toContain("pointer-events: none");
+  });
+
+  test("reaches a button through its child, a child through its button, and a turned frame", async () => {
+    const { does, reads, snapshot } = await open(`<script>var done = []</script>
+      <button onclick="done.push('outer')"><span id=icon style="pointer-events: none">Icon</span></button>
+      <button id=whole style="position: relative" onclick="done.push('whole')">Whole<i onclick="" style="position: absolute; inset: -3px"></i></button>
+      <div style="rotate: 20deg; margin: 90px; width: 300px"><iframe style="transform: rotate(70deg) scale(.8)" src="${site.other}/corner"></iframe></div>`);
+    for (const selector of ["#icon", "#whole"]) await does("click", { selector });
+    expect(await reads("done")).toEqual(["outer", "whole"]);
+    await does("click", { name: "Corner" });
+    expect(await snapshot()).toContain('button "Done"');
+  });
+
+  test("opens a menu that is made of :hover rules, and closes it by moving on", async () => {
+    const { does, reads } = await open(`<style>li ul { display: none } li:hover ul { display: block }</style>
+      <link rel=stylesheet href="${site.other}/menu.css"><p id=away>Away</p><p id=far>Far <b>Out</b></p>
+      <ul><li><a href=#>Account</a><ul><li><a href=#billing>Billing</a></ul></ul>`);
+    expect((await does("hover", { name: "Account" })).changes).toContain("Billing");
+    expect((await does("click", { name: "Billing" })).navigation.url).toMatch(/#billing$/);
+    await does("click", { selector: "#away" });
+    expect(await reads("document.querySelector('li ul').checkVisibility()")).toBe(false);
+    // Its rule is in a style sheet from another site.
+    expect((await does("hover", { selector: "#far" })).changes).toContain("Out");
+  });
+
+  test("selects a word with two clicks, and a paragraph or a field's line with three", async () => {
+    const { does, reads } =
+      await open(`<p>One <b id=word>two</b> three</p><p>Other</p><input id=field value="some words here">
+      <textarea id=area rows=3>first\nsecond line\nthird</textarea>`);
+    const selected = async (selector, count, code = "String(getSelection()).trim()") => {
+      await does("click", { selector, count });
+      return reads(code);
+    };
+    const within = (id) => `${id}.value.slice(${id}.selectionStart, ${id}.selectionEnd).trim()`;
+    expect(await selected("#word", 2)).toBe("two");
+    expect(await selected("#word", 3)).toBe("One two three");
+    expect(await selected("#area", 3, within("area"))).toBe("second line");
+    expect(await selected("#field", 3, within("field"))).toBe("some words here");
+    expect((await does("type", { text: "new" })).value).toBe("new");
+  });
+
+  test("turns the wheel over what does not scroll, and scrolls a textarea", async () => {
+    const { does, reads } =
+      await open(`<div id=map style="height: 200px; overflow: hidden" onwheel="window.turned = event.deltaY">Map</div>
+      <textarea>${"line\n".repeat(99)}</textarea>`);
+    await does("scroll", { selector: "#map", pixels: 300 });
+    expect(await reads("turned")).toBe(300);
+    expect(await does("scroll", { selector: "textarea", pixels: 100 })).toMatchObject({ scrollY: 100, moved: true });
+  });
+
+  test("does not leave a page with unsaved changes unasked", async () => {
+    const { does, reads } = await open(`<a href=/next>Leave</a><a href=/routed>Route</a><script>
+      onbeforeunload = (event) => event.preventDefault();
+      navigation.onnavigate = (event) => event.destination.url.endsWith("routed") && event.intercept() || undefined</script>`);
+    const stayed = await does("click", { name: "Leave", dialog: "dismiss" });
+    expect(stayed.dialog).toMatchObject({ type: "beforeunload", state: "dismissed" });
+    expect(await reads("document.links.length")).toBe(2);
+    expect((await does("click", { name: "Route" })).dialog).toBeUndefined();
+    expect(await does("click", { name: "Leave", dialog: "accept" })).toMatchObject({
+      dialog: { type: "beforeunload", state: "accepted" },
+      navigation: { url: `${site.url}/next` },
+    });
+  });
+
+  test("gives a pop-up its opener, or says that it has none", async () => {
+    const { does } = await open(`<button onclick="window.open('/allow', 'auth', 'width=400')">Sign in</button>
+      <script>onmessage = ({ data }) => document.body.append("Signed in as " + data)</script>`);
+    const { newTabs, note } = await does("click", { name: "Sign in" });
+    const popup = driveTab(bridge, newTabs[0].id);
+    await popup.does("wait", { text: "Allow" });
+    expect(await popup.reads("opener !== null")).toBe(trusted);
+    if (!trusted) return expect(note).toContain("no opener");
+    await popup.does("click", { name: "Allow" });
+    await does("wait", { text: "Signed in as ada" });
+  });
+
+  test("works MUI's rating, and Radix's menu, slider, dialog and tooltip", async () => {
+    const { does, reads } = await app(`
+      import Rating from "@mui/material/Rating";
+      import { createRoot } from "react-dom/client";
+      import { Dialog, DropdownMenu as Menu, Slider, Tooltip } from "radix-ui";
+      const state = (window.state = {});
+      createRoot(app).render(<>
+        <Rating onChange={(_, stars) => (state.stars = stars)} />
+        <Menu.Root><Menu.Trigger>Actions</Menu.Trigger><Menu.Portal><Menu.Content>
+          <Menu.Item onSelect={() => (state.item = "Copy")}>Copy</Menu.Item></Menu.Content></Menu.Portal></Menu.Root>
+        <Slider.Root onValueCommit={([value]) => (state.slid = value)} style={{ position: "fixed", left: 100, top: 200, width: 400, height: 20 }}>
+          <Slider.Thumb aria-label="Volume" style={{ display: "block", width: 20, height: 20 }} /></Slider.Root>
+        <Dialog.Root onOpenChange={(open) => (state.dialog = [...(state.dialog ?? []), open])}><Dialog.Trigger>Edit</Dialog.Trigger>
+          <Dialog.Portal><Dialog.Content><Dialog.Title>Profile</Dialog.Title><Dialog.Close>Done</Dialog.Close></Dialog.Content></Dialog.Portal></Dialog.Root>
+        <Tooltip.Provider><Tooltip.Root><Tooltip.Trigger>Help</Tooltip.Trigger><Tooltip.Content>Some advice</Tooltip.Content></Tooltip.Root></Tooltip.Provider>
+      </>)`);
+    for (const stars of [4, 2, 5]) {
+      await does("click", { selector: `label:nth-of-type(${stars})`, changes: false });
+      expect(await reads("state.stars")).toBe(stars);
+    }
+    for (const name of ["Actions", "Copy", "Edit", "Done"]) await does("click", { name });
+    await does("drag", { name: "Volume", toX: 400, toY: 210 });
+    await does("hover", { name: "Help" });
+    await does("wait", { text: "Some advice", timeoutMs: 5_000 });
+    expect(await reads("state")).toEqual({ stars: 5, item: "Copy", dialog: [true, false], slid: 75 });
+  });
+
+  test("works Shoelace's select, switch and rating", async () => {
+    const { does, reads } = await app(
+      `import "@shoelace-style/shoelace/dist/themes/light.css";
+      ${["select", "option", "switch", "rating"].map((name) => `import "@shoelace-style/shoelace/dist/components/${name}/${name}.js";`).join("")}`,
+      `<sl-select id=size><sl-option value=s>Small</sl-option><sl-option value=l>Large</sl-option></sl-select>
+      <sl-switch id=wifi>Wifi</sl-switch><sl-rating id=stars></sl-rating>`,
+    );
+    for (const selector of ["#size", "[value=l]", "#wifi", "#stars"]) await does("click", { selector });
+    expect(await reads("[size.value, wifi.checked, stars.value]")).toEqual(["l", true, 3]);
+  });
+
+  test("picks a date in jQuery UI, and a dragged item takes its target's place there and in SortableJS", async () => {
+    const lists = ["ui", "native", "fallback"];
+    const list = (id) =>
+      `<ul id=${id} style="float: left; width: 90px">${[..."abcde"].map((item) => `<li class=${item} style="height: 30px">${item}`).join("")}</ul>`;
+    const parts = [
+      "version",
+      "keycode",
+      "data",
+      "scroll-parent",
+      "widget",
+      "widgets/mouse",
+      "widgets/sortable",
+      "widgets/datepicker",
+    ];
+    const { does, reads } = await app(
+      `window.jQuery = require("jquery"); ${parts.map((part) => `require("jquery-ui/ui/${part}.js");`).join("")}
+      import Sortable from "sortablejs";
+      jQuery("#ui").sortable();
+      jQuery("#day").datepicker({ defaultDate: "03/01/2026" });
+      new Sortable(native); new Sortable(fallback, { forceFallback: true });`,
+      `${lists.map(list).join("")}<input id=day>`,
+    );
+    for (const id of lists)
+      for (const [from, to, order] of [
+        ["a", "c", "bcade"],
+        ["e", "c", "becad"],
+        ["b", "e", "ebcad"],
+        ["e", "d", "bcade"],
+      ]) {
+        await does("drag", { selector: `#${id} .${from}`, toSelector: `#${id} .${to}` });
+        expect([id, await reads(`${id}.textContent`)]).toEqual([id, order]);
+      }
+    await does("click", { selector: "#day" });
+    await does("click", { name: "17", role: "link" });
+    expect(await reads("day.value")).toBe("03/17/2026");
+  });
+
+  test("pans and zooms a Leaflet map, and opens a marker's pop-up", async () => {
+    const { does, reads } = await app(
+      `import "leaflet/dist/leaflet.css"; import L from "leaflet";
+      window.map = L.map("app").setView([0, 0], 5);
+      window.marker = L.marker([0, 0], { icon: L.divIcon(), title: "Home" }).bindPopup("Here").addTo(map);`,
+      '<div id=app style="position: fixed; left: 0; top: 0; width: 600px; height: 400px"></div>',
+    );
+    await does("drag", { x: 100, y: 100, toX: 200, toY: 150 });
+    await does("click", { name: "Home" });
+    expect(await reads("[marker.isPopupOpen(), { ...map.latLngToContainerPoint([0, 0]) }]")).toEqual([
+      true,
+      { x: 400, y: 250 },
+    ]);
+    expect((await does("scroll", { selector: "#app", pixels: 120 })).note).toContain("took the wheel");
+    await expect.poll(() => reads("map.getZoom()")).toBeLessThan(5);
+  });
+
+  test("sorts, edits and scrolls an AG Grid", async () => {
+    const { does, reads } = await app(
+      `import { AllCommunityModule, createGrid } from "ag-grid-community";
+      window.rows = Array.from({ length: 99 }, (_, at) => ({ item: "Item " + at, price: 99 - at }));
+      window.grid = createGrid(app, { rowData: rows, columnDefs: [{ field: "item", editable: true }, { field: "price" }] }, { modules: [AllCommunityModule] });`,
+      '<div id=app style="height: 300px"></div>',
+    );
+    await does("click", { name: "Price" });
+    await expect.poll(() => reads("grid.getDisplayedRowAtIndex(0).data.price")).toBe(1);
+    await does("click", { name: "Item 97", count: 2 });
+    await does("type", { text: "Tea\n" });
+    await expect.poll(() => reads("rows[97].item")).toBe("Tea");
+    await does("scroll", { selector: "#app", pixels: 500 });
+    expect(await reads("grid.getVerticalPixelRange().top")).toBe(500);
+  });
+});
