@@ -160,9 +160,9 @@ inBrowser("filling", () => {
       value: "Acc",
       note: expect.stringMatching(/^No option was chosen.*"Accra"/),
     });
-    expect((await does("fill", { selector: "#year", value: "250" })).value).toBe("250");
+    expect((await does("fill", { selector: "#year", value: "90" })).value).toBe("90");
     expect((await refuses("fill", { selector: "#year", value: "3" })).message).toMatch(
-      /did not take the option "3". It holds "250"/,
+      /did not take the option "3". It holds "90"/,
     );
   });
 

@@ -3,7 +3,7 @@ import { waits } from "../../../api/contract/limits.ts";
 import { type Choice, findChoice, showsChoice } from "../../rules/values.ts";
 import { focusedElement, isVisible, isWithin } from "../dom/hit-test.ts";
 import { Names, squeeze } from "../dom/names.ts";
-import { drawFrames } from "../dom/next-frame.ts";
+import { drawFrames, nextFrame } from "../dom/next-frame.ts";
 import { giveRefs, refOf } from "../dom/refs.ts";
 import { shortenShown } from "../dom/secret-fields.ts";
 import { parentOf, queryAll, renderedChildren, selfAndAncestors } from "../dom/shadow.ts";
@@ -127,25 +127,49 @@ export function startPicking(field: Element, value: string): boolean {
   return false;
 }
 
-/** Moves a list on by the rows that it has drawn. Gives false at its end. */
-function scrollOn(options: Option[], fromTop: boolean): boolean {
-  const last = options.at(-1)?.element;
-  const box = selfAndAncestors(last).find(
+/** Gives whether the box has moved, once the page has heard of that. In a hidden Firefox tab it hears frames later. */
+async function scrollList(box: Element, top: number): Promise<boolean> {
+  const from = box.scrollTop;
+  box.scrollTo({ top, behavior: "instant" });
+  if (box.scrollTop === from) return false;
+  let heard = false;
+  box.addEventListener("scroll", () => (heard = true), { once: true });
+  for (const until = Date.now() + waits.frameMs; !heard && Date.now() < until; ) await nextFrame();
+  return true;
+}
+
+function scrollerOf(option: Element | undefined): Element | undefined {
+  const box = selfAndAncestors(option).find(
     (each) => each.scrollHeight > each.clientHeight + 1 && /auto|scroll/.test(getComputedStyle(each).overflowY),
   );
-  if (!last || !box || isWithin(picking.field, box)) return false;
-  const from = box.scrollTop;
+  return box && !isWithin(picking.field, box) ? box : undefined;
+}
+
+/** Moves a list on by the rows that it has drawn. Gives false at its end. */
+async function scrollOn(options: Option[], fromTop: boolean): Promise<boolean> {
+  const last = options.at(-1)?.element;
+  const box = scrollerOf(last);
+  if (!last || !box) return false;
   const drawn = last.getBoundingClientRect().top - box.getBoundingClientRect().top;
-  box.scrollTo({ top: fromTop ? 0 : from + Math.max(drawn, box.clientHeight / 2), behavior: "instant" });
-  return fromTop || box.scrollTop > from;
+  return (await scrollList(box, fromTop ? 0 : box.scrollTop + Math.max(drawn, box.clientHeight / 2))) || fromTop;
+}
+
+/** Scrolls to an option before it is clicked, since a virtual list may then draw it anew. Gives whether it scrolled. */
+async function reveal(option: Element | undefined): Promise<boolean> {
+  const box = scrollerOf(option);
+  if (!option || !box) return false;
+  const [own, opening] = [option.getBoundingClientRect(), box.getBoundingClientRect()];
+  const isShown = own.top >= opening.top - 1 && own.bottom <= opening.bottom + 1;
+  return !isShown && scrollList(box, box.scrollTop + own.top - opening.top);
 }
 
 /** Lets the page draw, and then says what the list offers for `wanted`. */
 export async function readOptions(
   { wanted, scroll, keep }: ContentCalls["readOptions"][0],
   call: RunningCall,
+  revealed = false,
 ): Promise<OptionList> {
-  const scrolled = scroll && scrollOn(optionsIn(listsOf(picking)), scroll === "top");
+  const scrolled = scroll && (await scrollOn(optionsIn(listsOf(picking)), scroll === "top"));
   await drawFrames();
   call.throwIfEnded();
   const lists = listsOf(picking);
@@ -162,6 +186,7 @@ export async function readOptions(
     : wanted === undefined
       ? undefined
       : findChoice(options, wanted);
+  if (!revealed && (await reveal(option?.element))) return readOptions({ wanted, keep }, call, true);
   if (option) await giveRefs([option.element], call);
   picking.found = option;
   const last = picking.picked.at(-1);
