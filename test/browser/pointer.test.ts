@@ -145,7 +145,7 @@ inBrowser("the pointer", () => {
   });
 
   test("picks a date in jQuery UI, and a dragged item takes its target's place there and in SortableJS", async () => {
-    const lists = ["ui", "native", "fallback"];
+    const lists = ["ui", "native", "animated", "fallback"];
     const list = (id) =>
       `<ul id=${id} style="float: left; width: 90px">${[..."abcde"].map((item) => `<li class=${item} style="height: 30px">${item}`).join("")}</ul>`;
     const parts = [
@@ -163,7 +163,7 @@ inBrowser("the pointer", () => {
       import Sortable from "sortablejs";
       jQuery("#ui").sortable();
       jQuery("#day").datepicker({ defaultDate: "03/01/2026" });
-      new Sortable(native); new Sortable(fallback, { forceFallback: true });`,
+      new Sortable(native); new Sortable(animated, { animation: 150 }); new Sortable(fallback, { forceFallback: true });`,
       `${lists.map(list).join("")}<input id=day>`,
     );
     for (const id of lists)
@@ -196,6 +196,20 @@ inBrowser("the pointer", () => {
     ]);
     expect((await does("scroll", { selector: "#app", pixels: 120 })).note).toContain("took the wheel");
     await expect.poll(() => reads("map.getZoom()")).toBeLessThan(5);
+  });
+
+  test("scrolls Monaco by the wheel, and clicks into it through its hidden field", async () => {
+    const { does, reads } = await app(
+      `import { editor } from "monaco-editor/editor/editor.api.js";
+      window.code = editor.create(app, { value: "line\\n".repeat(300), ariaLabel: "Code" });`,
+      '<div id=app style="height: 300px"></div>',
+    );
+    await does("click", { name: "Code" });
+    expect(await reads("code.hasTextFocus()")).toBe(true);
+    await does("scroll", { name: "Code", pixels: 600 });
+    expect(await reads("code.getScrollTop()")).toBeGreaterThan(200);
+    await does("scroll", { selector: "#app", to: "top" });
+    expect(await reads("code.getScrollTop()")).toBe(0);
   });
 
   test("sorts, edits and scrolls an AG Grid", async () => {

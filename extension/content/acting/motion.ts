@@ -27,7 +27,8 @@ export function isMoving(element: Element): boolean {
 export async function restAt(point: Point): Promise<object> {
   for (const until = Date.now() + limits.targetWaitMs; (await drawFrames()) && Date.now() < until; ) {
     const hit = elementAt(point);
-    if (!hit || !isMoving(hit)) break;
+    // Between two moving items, it is their list that lies there.
+    if (!hit || ![hit, ...hit.children].some(isMoving)) break;
   }
   return {};
 }
