@@ -12,6 +12,19 @@ export interface CliOnlyFlag {
   run(bridge: BridgeAddress, input: Values, value: string, json: boolean): Promise<void>;
 }
 
+/** A flag that only the command line has, and that fills in some of the input. */
+export interface InputFlag extends Pick<CliOnlyFlag, "flag" | "description"> {
+  fill(input: Values, value: string): Promise<Values>;
+}
+
+export const inputFlags: Partial<Record<OperationName, InputFlag>> = {
+  add_patch: {
+    flag: "--body-file <path>",
+    description: "A file of any type, as the response's body.",
+    fill: async (input, path) => (await import("./body-file.ts")).withBodyFile(input, path),
+  },
+};
+
 export const cliOnlyFlags: Partial<Record<OperationName, CliOnlyFlag>> = {
   list_events: {
     flag: "--follow",

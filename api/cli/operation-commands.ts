@@ -8,7 +8,7 @@ import type { Reading } from "../contract/operation.ts";
 import type { JsonOperation, OperationName } from "../contract/operations.ts";
 import routes, { type Route } from "../contract/routes.derived.ts";
 import { flagFor, readCommandLine } from "./arguments.ts";
-import { cliOnlyFlags } from "./cli-only-flags.ts";
+import { cliOnlyFlags, inputFlags } from "./cli-only-flags.ts";
 import { say, warn } from "./output.ts";
 
 type Values = Record<string, unknown>;
@@ -73,10 +73,19 @@ export function addOperationCommands(program: Command, asked: string | undefined
       if (!specs.includes(`<${field.name}>`)) command.addOption(optionFor(field, route.readings?.[field.name]));
     const cliOnly = cliOnlyFlags[name] && new Option(cliOnlyFlags[name].flag, cliOnlyFlags[name].description);
     if (cliOnly) command.addOption(cliOnly);
+    const filler = inputFlags[name] && new Option(inputFlags[name].flag, inputFlags[name].description);
+    if (filler) command.addOption(filler);
     if (route.produces) command.option("-o, --output <path>", "The file to write, or - for standard output.");
-    command.option("--json", "Print the API's answer.").action(() => {
-      const { json, [cliOnly?.attributeName() ?? ""]: cliOnlyValue, ...flags } = command.opts();
-      return run(name, readCommandLine(route, flags, names, command.args), json === true, cliOnlyValue);
+    command.option("--json", "Print the API's answer.").action(async () => {
+      const {
+        json,
+        [filler?.attributeName() ?? ""]: fillerValue,
+        [cliOnly?.attributeName() ?? ""]: cliOnlyValue,
+        ...flags
+      } = command.opts();
+      const input = readCommandLine(route, flags, names, command.args);
+      const filled = fillerValue === undefined ? undefined : await inputFlags[name]?.fill(input, fillerValue);
+      return run(name, filled ?? input, json === true, cliOnlyValue);
     });
   }
 }

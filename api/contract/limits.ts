@@ -52,6 +52,9 @@ export const limits = {
   typedChars: 10_000,
   steps: 100,
   patches: 1_000,
+  replayBytes: 100 * MB,
+  replayMisses: 20,
+  replayRedirects: 20,
   /** How much of `storage.session` may be in use for a patch's body to be kept there. */
   keptPatchBytes: 4_000_000,
   quietMs: 500,

@@ -27,17 +27,30 @@ export function readable(url: string): string {
   return url.replace(/(?:%[\da-f]{2})+/gi, (run) => new URLSearchParams(`=${run}`).get("") as string);
 }
 
-/** Tests a URL as it is sent and as people read it, so that `café` and `bücher.example` find their encoded forms. */
-export function urlMatcher(pattern: string, make: typeof matcher = matcher): (url: string) => boolean {
-  const withAsciiHost = pattern.replace(/(?<=^|^\w+:\/\/)[^/:?#]*[^ -~][^/:?#]*/, (host) =>
+/** A pattern, and what it would be if it began with a host that is not in ASCII. */
+function hostForms(pattern: string): string[] {
+  const withAsciiHost = pattern.replace(/(?<=^|^\w+:\/\/|^\*\.?)[^/:?#*]*[^ -~][^/:?#*]*/, (host) =>
     URL.canParse(`http://${host}`) ? new URL(`http://${host}`).hostname : host,
   );
-  const tests = Array.from(new Set([pattern, withAsciiHost]), (form) => make(form));
+  return [...new Set([pattern, withAsciiHost])];
+}
+
+/** Tests a URL as it is sent and as people read it, so that `café` and `bücher.example` find their encoded forms. */
+export function urlMatcher(pattern: string, make: typeof matcher = matcher): (url: string) => boolean {
+  const tests = hostForms(pattern).map((form) => make(form));
   const matches = (text: string): boolean => tests.some((test) => test(text));
   return (url) => matches(url) || (url.includes("%") && matches(readable(url)));
 }
 
-/** A pattern with its spaces and non-ASCII characters written as they are in a URL. */
-export function asInUrl(pattern: string): string {
-  return pattern.toWellFormed().replace(/[^!-~]/gu, encodeURIComponent);
+const upperEscapes = (text: string): string => text.replace(/%[\da-f]{2}/gi, (each) => each.toUpperCase());
+
+/** The ways in which a pattern's spaces and non-ASCII characters can be written in a URL. */
+export function formsInUrl(pattern: string): string[] {
+  return hostForms(pattern).map((form) => upperEscapes(form.toWellFormed().replace(/[^!-~]/gu, encodeURIComponent)));
+}
+
+/** As `urlMatcher`, but `/cart` does not match `?next=%2Fcart`: a search may find too much, and a patch must not. */
+export function patchMatcher(pattern: string): (url: string) => boolean {
+  const tests = formsInUrl(pattern).map(matcher);
+  return (url) => tests.some((test) => test(url) || test(upperEscapes(url)));
 }

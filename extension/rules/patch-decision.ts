@@ -1,7 +1,7 @@
 import { headerValue } from "../../api/contract/content-type.ts";
 import type { ResourceType } from "../../api/contract/events.ts";
 import type { PatchRule } from "../../api/contract/operations/patches.ts";
-import { allowOrigin, editsResponse, madeHeaders, socketNote } from "./patching.ts";
+import { allowOrigin, bodyBytes, editsResponse, madeHeaders, socketNote } from "./patching.ts";
 
 /**
  * What holds the request: Chromium's debugger, Firefox's hook in the page, or Firefox's webRequest.
@@ -20,6 +20,7 @@ export type PatchStep =
   | { kind: "pass" }
   | { kind: "cancel" }
   | { kind: "redirect"; url: string }
+  /** `body` has one character for each byte. */
   | { kind: "respond"; status: number; headers: string[]; body: string }
   /** `rule` is the patch's rule, less what cannot be applied to this request. */
   | { kind: "edit"; rule: PatchRule };
@@ -67,7 +68,7 @@ export function decidePatch(rule: PatchRule, request: HeldRequest, patcher: Patc
   const preflight = preflightStep(rule, request, patcher);
   if (preflight) return { step: preflight, counts: "never" };
 
-  const { action, redirectUrl, status = 200, body = "" } = rule;
+  const { action, redirectUrl, status = 200 } = rule;
   if (action === "edit") return decideEdit(rule, request, patcher);
   if (action === "drop") return { step: { kind: "cancel" }, counts: "hit" };
   if (redirectUrl) return { step: { kind: "redirect", url: redirectUrl }, counts: "hit" };
@@ -75,7 +76,7 @@ export function decidePatch(rule: PatchRule, request: HeldRequest, patcher: Patc
   if (patcher === "webRequest" && (request.type !== "script" || status !== 200))
     return { step: { kind: "cancel" }, counts: "miss" };
   const headers = madeHeaders(rule, request.type, request.headers ?? []);
-  return { step: { kind: "respond", status, headers, body }, counts: "hit" };
+  return { step: { kind: "respond", status, headers, body: bodyBytes(rule) ?? "" }, counts: "hit" };
 }
 
 function decideEdit(rule: PatchRule, { method }: HeldRequest, patcher: Patcher): PatchDecision {

@@ -60,7 +60,7 @@ test("a HAR with each program's habits is listed and diagnosed, and survives an 
   });
   expect(JSON.stringify(diagnosis.findings)).toMatch(/no stock/);
   const { text } = await bridge.send({ path: "/v1/captures/latest/har" });
-  expect(await (await overHttp(bridge)).says("start_capture", { file: text })).toMatch(/imported/);
+  expect(await (await overHttp(bridge)).says("import_capture", { file: text })).toMatch(/imported/);
   expect(await rows()).toEqual(expected);
 });
 

@@ -132,9 +132,9 @@ test("Block takes a site's requests and lines out of every answer, and closes a 
   await say(browser, { type: "blocked", sites: ["bank.test"] });
   expect(await stream.text()).toMatch(/event: closed\ndata: .*blocked a site/);
   await agent.call("stop_capture", { capture: id });
-  for (const [name, { example }] of captureRoutes) {
+  for (const [name, { example, status: done = 200 }] of captureRoutes) {
     const { status, text } = await agent.send(requestFor(name, { ...example, capture: id }));
-    expect([name, status, text]).toEqual([name, 200, expect.not.stringMatching(/hidden|bank/)]);
+    expect([name, status, text]).toEqual([name, done, expect.not.stringMatching(/hidden|bank/)]);
   }
   expect(await agent.call("list_events", { capture: id })).toMatchObject({ total: 4, withheld: 8 });
   expect(await agent.call("list_requests", { capture: id })).toMatchObject({ total: 1, withheld: 2 });

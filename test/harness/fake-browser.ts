@@ -68,6 +68,14 @@ export async function fakeBrowser(bridge, handlers = {}, { id = randomId(6), abl
     record: () => ({ tab, url: "http://site.test/" }),
     recall: () => ({ events: [], coverage: "Nothing earlier." }),
     inspect_page: () => ({ error: { code: "page_restricted", message: "It has no page.", hint: "None." } }),
+    add_replay: ({ match, replay }) => ({
+      id: `${id}p1`,
+      tab,
+      match,
+      action: "respond",
+      hits: 0,
+      limits: [JSON.stringify(replay)],
+    }),
     flush: () => ({}),
     stop_recording: () => ({}),
   };

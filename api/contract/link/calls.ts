@@ -9,6 +9,7 @@ import type { PageState } from "../page-state.ts";
 import routes from "../routes.derived.ts";
 import type { Position, Traced } from "../source-maps/positions.ts";
 import type { HiddenElements } from "./hidden-elements.ts";
+import type { Replay } from "./replay.ts";
 
 export interface CaptureOrder {
   capture: string;
@@ -40,6 +41,7 @@ interface InternalCalls {
   inspect_page: [{ tab: string; patienceMs: number; timeoutMs: number }, PageState];
   await_quiet: [{ capture: string; stallMs: number; timeoutMs: number }, object];
   patches: [{ timeoutMs: number }, { patches: PatchInfo[] }];
+  add_replay: [{ tab: string; match: string; replay: Replay; timeoutMs: number }, PatchInfo];
   /** Without an id, all of the caller's. */
   unpatch: [{ id?: string; timeoutMs: number }, { removed: string[] }];
   quit: [{ timeoutMs: number }, object];
@@ -67,6 +69,7 @@ export const internalCalls: Record<InternalCall, Needs> = {
   inspect_page: routes.diagnose,
   await_quiet: routes.diagnose,
   patches: routes.list_patches,
+  add_replay: routes.replay,
   unpatch: routes.remove_patch,
   flush: routes.list_events,
   stop_recording: routes.stop_capture,

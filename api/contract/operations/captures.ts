@@ -114,9 +114,7 @@ export const captureOperations = {
     output: captureInfo.extend({ reloadError: z.string().optional().describe("Why the reload did not finish.") }),
     example: { tab: "active" },
     command: "capture start",
-    tool: {
-      insteadWith: { field: "file", operation: "import_capture", description: "A HAR's text, to import instead" },
-    },
+    tool: {},
     profile: true,
   },
   import_capture: {
@@ -135,7 +133,7 @@ export const captureOperations = {
       file: '{"log":{"entries":[{"startedDateTime":"2025-01-01T00:00:00Z","request":{"method":"GET","url":"https://example.com/"},"response":{"status":500}}]}}',
     },
     command: "import <file>",
-    tool: false,
+    tool: { onDemand: "a HAR's text as a capture" },
   },
   list_captures: {
     ...shared,

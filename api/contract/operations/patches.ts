@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { headerValue } from "../content-type.ts";
-import { failure, tab, timeoutMs, webUrl } from "../fields.ts";
+import { capture, failure, flag, tab, timeoutMs, webUrl } from "../fields.ts";
 import { limits } from "../limits.ts";
 import type { Operation } from "../operation.ts";
 
@@ -26,6 +26,8 @@ const rule = {
     .regex(/^[A-Za-z-]{1,20}$/, "must be a method, such as POST")
     .optional()
     .describe("Only requests with this method."),
+  contains: z.string().min(1).max(10_000).optional().describe("Only requests with this text in their body."),
+  operation: z.string().min(1).max(200).optional().describe("Only this GraphQL operation or JSON-RPC method."),
   times: z.int().min(1).optional().describe("Stop after this many hits."),
   redirectUrl: webUrl
     .refine((url) => url !== "about:blank", "must be an http: or https: URL")
@@ -34,6 +36,9 @@ const rule = {
   status: z.int().min(200).max(599).optional().describe("The response's status."),
   headers: headerEdits.optional().describe("Response headers as `Name: value`. `Name:` removes one."),
   body: body.optional().describe("The response's body."),
+  bodyEncoding: z.enum(["utf8", "base64"]).optional().describe("How `body` is written."),
+  find: z.string().min(1).max(10_000).optional().describe("Text in the response's body, for `edit`."),
+  replace: body.optional().describe("What to put wherever `find` stands."),
   requestHeaders: headerEdits.optional().describe("Request headers, for `edit`."),
   requestBody: body.optional().describe("The request's body, for `edit`."),
   delayMs: z.int().min(0).max(limits.maxTimeoutMs).optional().describe("Hold the request for this long."),
@@ -44,8 +49,8 @@ export type PatchRule = z.infer<z.ZodObject<typeof rule>>;
 const takes = {
   drop: [],
   redirect: ["redirectUrl"],
-  respond: ["status", "headers", "body"],
-  edit: ["status", "headers", "body", "requestHeaders", "requestBody"],
+  respond: ["status", "headers", "body", "bodyEncoding"],
+  edit: ["status", "headers", "body", "bodyEncoding", "find", "replace", "requestHeaders", "requestBody"],
 } satisfies Record<PatchRule["action"], (keyof PatchRule)[]>;
 
 // The browsers set these themselves, and ignore or fail a request that changes them.
@@ -62,6 +67,15 @@ function checkRule(patch: PatchRule, context: z.RefinementCtx): void {
   if (patch.action === "edit" && !patch.delayMs && own.every((field) => patch[field] === undefined)) {
     refuse("action", `this edit has no effect; give it ${own.join(", ")} or delayMs`);
   }
+  if (patch.find !== undefined && patch.replace === undefined) refuse("replace", "find needs it");
+  if (patch.replace !== undefined && patch.find === undefined) refuse("find", "replace needs it");
+  if (patch.find !== undefined && patch.body !== undefined)
+    refuse("find", "body replaces the whole response, so give only one of them");
+  if (patch.bodyEncoding && patch.body === undefined) refuse("body", "bodyEncoding needs it");
+  if (patch.bodyEncoding === "base64" && patch.body && !z.base64().safeParse(patch.body).success)
+    refuse("body", "it is not base64");
+  if (patch.contains && /^(get|head)$/i.test(patch.method ?? ""))
+    refuse("contains", `${patch.method} has no body to search`);
   if (patch.body && [204, 205, 304].includes(patch.status ?? 0))
     refuse("body", `status ${patch.status} cannot have one`);
   if (patch.requestBody !== undefined && /^(get|head)$/i.test(patch.method ?? ""))
@@ -84,6 +98,19 @@ export const patchInfo = z.object({
     .optional()
     .describe("Matching requests that the browser cancelled, or could not edit in full. They are not hits."),
   limits: z.array(z.string()).optional().describe("What this browser cannot apply, and to which requests."),
+  replay: z
+    .object({
+      capture: z.string(),
+      responses: z.int().describe("How many requests it can answer."),
+      redacted: z.int().describe("How many of the answers have secrets replaced in their body."),
+      lacking: z.int().describe("How many more it cannot answer, because the capture lacks their whole response."),
+      passMisses: z.boolean(),
+      misses: z
+        .array(z.object({ method: z.string(), url: z.string(), why: z.string() }))
+        .describe("The first that differ."),
+    })
+    .optional()
+    .describe("Present when it answers from a capture."),
   bodiesCut: z.boolean().optional().describe("A long body is shown only in part here. The patch has all of it."),
 });
 
@@ -104,8 +131,29 @@ export const patchOperations = {
     output: patchInfo,
     example: { tab: "active", match: "/api/cart", action: "respond", status: 500 },
     command: "patch add [match]",
-    tool: { explain: ["match", "headers"] },
+    tool: { explain: ["match", "headers"], omit: ["bodyEncoding"] },
     profile: true,
+  },
+  replay: {
+    ...shared,
+    summary: "Answer a tab's requests from a capture",
+    description:
+      "It adds one patch, which answers in the recorded order, by method, URL and body. The server can be down.",
+    method: "POST",
+    path: "/v1/captures/{capture}/replay",
+    status: 201,
+    cancellable: true,
+    input: z.strictObject({
+      capture,
+      tab,
+      match: rule.match.default("*"),
+      passMisses: flag("Send a request that the capture cannot answer to its real server, instead of cancelling it."),
+      timeoutMs,
+    }),
+    output: patchInfo,
+    example: { capture: "latest", tab: "active" },
+    command: "replay [capture]",
+    tool: { onDemand: "answer a tab's requests from a capture" },
   },
   list_patches: {
     ...shared,

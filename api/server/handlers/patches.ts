@@ -1,8 +1,17 @@
+import { replayEntries } from "../../captures/replay-entries.ts";
 import { PillionError } from "../../contract/errors.ts";
 import { browserOfTab } from "../../contract/tab-id.ts";
 import type { Handlers } from "./handler.ts";
 
-export const patchHandlers: Handlers<"list_patches" | "remove_patch" | "clear_patches"> = {
+export const patchHandlers: Handlers<"list_patches" | "remove_patch" | "clear_patches" | "replay"> = {
+  async replay({ capture: id, tab, match: given, passMisses, timeoutMs }, { bridge, caller }) {
+    const capture = await bridge.recordings.caughtUp(id, caller);
+    const browser = bridge.browsers.choose({ tab });
+    const match = given.trim() || "*";
+    const replay = { capture: capture.info.id, passMisses, entries: await replayEntries(capture, match) };
+    return browser.call("add_replay", { tab, match, replay, timeoutMs }, caller);
+  },
+
   async list_patches(input, { bridge, caller }) {
     const { answers, unanswered } = await bridge.browsers.askAll((browser) => browser.call("patches", input, caller));
     const patches = answers.flatMap((answer) => answer.patches);

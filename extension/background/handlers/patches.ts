@@ -21,21 +21,37 @@ interface Parts {
 }
 
 const shownChars = 500;
+const newId = ({ browserId }: Grants): string => `${browserId}p${randomId(4)}`;
 
-function describe({ id, tabId, rule, hits, missed, notes }: Patch, { tabs, platform, secrets }: Parts): PatchInfo {
+function replayOf({ rule: { replay }, misses }: Patch): PatchInfo["replay"] {
+  if (!replay) return undefined;
+  const { capture, passMisses, entries } = replay;
+  const lacking = entries.filter(({ lacks }) => lacks).length;
+  const redacted = entries.filter(({ response }) => response?.redacted).length;
+  return { capture, responses: entries.length - lacking, redacted, lacking, passMisses, misses };
+}
+
+function describe(patch: Patch, { tabs, platform, secrets }: Parts): PatchInfo {
+  const { id, tabId, rule, hits, missed, notes } = patch;
   const shown = (body: string | undefined): string | undefined =>
     body && clip(redact(body, secrets.known(tabId)), shownChars);
   const limits = [...platform.patchLimits(rule), ...(rule.redirectUrl ? [authorizationNote] : []), ...notes];
   return {
     ...{ id, tab: tabs.idOf(tabId), ...rule, hits, missed: missed || undefined },
-    body: shown(rule.body),
+    replay: replayOf(patch),
+    // The redactor cannot read base64.
+    body: rule.bodyEncoding === "base64" ? undefined : shown(rule.body),
+    replace: shown(rule.replace),
     requestBody: shown(rule.requestBody),
-    bodiesCut: [rule.body, rule.requestBody].some((body) => (body?.length ?? 0) > shownChars) || undefined,
+    bodiesCut:
+      rule.bodyEncoding === "base64" ||
+      [rule.body, rule.requestBody, rule.replace].some((body) => (body?.length ?? 0) > shownChars) ||
+      undefined,
     limits: limits.length > 0 ? limits : undefined,
   };
 }
 
-export const patchHandlers = (parts: Parts): Handlers<"add_patch" | "patches" | "unpatch"> => ({
+export const patchHandlers = (parts: Parts): Handlers<"add_patch" | "add_replay" | "patches" | "unpatch"> => ({
   async add_patch({ tab: _tab, timeoutMs: _timeoutMs, ...rule }, call) {
     const { tabs, grants, patches } = parts;
     const { url } = await tabs.page(call.tabId, call);
@@ -50,7 +66,13 @@ export const patchHandlers = (parts: Parts): Handlers<"add_patch" | "patches" | 
         "Redirect elsewhere, or use `respond`.",
       );
     }
-    return describe(await patches.add(`${grants.browserId}p${randomId(4)}`, rule, url, call), parts);
+    return describe(await patches.add(newId(grants), rule, url, call), parts);
+  },
+
+  async add_replay({ match, replay }, call) {
+    const { tabs, grants, patches } = parts;
+    const { url } = await tabs.page(call.tabId, call);
+    return describe(await patches.add(newId(grants), { match, action: "respond", replay }, url, call), parts);
   },
 
   async patches(_, { agent }) {

@@ -1,5 +1,7 @@
-import { utf8Bytes } from "../../rules/bytes.ts";
-import type { Patch } from "./platform.ts";
+import { bodyBytes } from "../../rules/patching.ts";
+import type { Match } from "./platform.ts";
+
+type Patch = Pick<Match, "id" | "rule">;
 
 const remembered = 10_000;
 
@@ -29,8 +31,8 @@ export class PatchMarks {
 
   /** The body that the page got in place of the real one. */
   body(requestId: string, url: string): { bytes: string; size: number } | undefined {
-    const body = this.of(requestId, url)?.rule.body;
-    const bytes = body === undefined ? undefined : utf8Bytes(body);
+    const rule = this.of(requestId, url)?.rule;
+    const bytes = rule && bodyBytes(rule);
     return bytes === undefined ? undefined : { bytes, size: bytes.length };
   }
 
@@ -38,7 +40,8 @@ export class PatchMarks {
   overlay(requestId: string, url: string): { status?: number; patch?: string; servedBy?: "patch" } {
     const patch = this.of(requestId, url);
     return {
-      ...(patch?.rule.status && { status: patch.rule.status, patch: patch.id }),
+      // A replayed error is the server's, and is diagnosed as such.
+      ...(patch?.rule.status && !patch.rule.recorded && { status: patch.rule.status, patch: patch.id }),
       ...(patch && /respond|redirect/.test(patch.rule.action) && { servedBy: "patch" }),
     };
   }

@@ -1,5 +1,5 @@
 import { limits } from "../../../api/contract/limits.ts";
-import { asInUrl, matcher } from "../../../api/contract/matching.ts";
+import { patchMatcher } from "../../../api/contract/matching.ts";
 import type { PatchRule } from "../../../api/contract/operations/patches.ts";
 import type { Patch } from "./platform.ts";
 
@@ -18,14 +18,17 @@ export function saveState({ rule: _rule, matches: _matches, claimed: _claimed, n
 }
 
 export async function savePatch(patch: Patch): Promise<void> {
-  const { match, method, times } = patch.rule;
+  const { match, method, contains, operation, times, body, requestBody, replace, replay } = patch.rule;
   const save = (rule: PatchRule & { lost?: true }): Promise<void> =>
     chrome.storage.session.set({ [ruleKey + patch.id]: rule });
   saveState(patch);
   // The storage is small, and the grants need their share of it.
-  const size = (patch.rule.body?.length ?? 0) + (patch.rule.requestBody?.length ?? 0);
+  const size = [body, requestBody, replace, replay && JSON.stringify(replay)].reduce(
+    (sum, text) => sum + (text?.length ?? 0),
+    0,
+  );
   const fits = size === 0 || size + ((await chrome.storage.session.getBytesInUse?.(null)) ?? 0) < limits.keptPatchBytes;
-  await save(fits ? patch.rule : { match, method, times, action: "drop", lost: true });
+  await save(fits ? patch.rule : { match, method, contains, operation, times, action: "drop", lost: true });
 }
 
 export function forgetPatches(patches: Patch[]): Promise<void> {
@@ -41,7 +44,7 @@ export async function storedPatches(): Promise<Patch[]> {
       const { lost, ...rule } = stored[key] as PatchRule & { lost?: true };
       const state = stored[key.replace(ruleKey, stateKey)] as State;
       const notes = new Set([...state.notes, ...(lost ? [lostNote] : [])]);
-      return { ...state, rule, notes, matches: matcher(asInUrl(rule.match)), claimed: 0 };
+      return { ...state, rule, notes, matches: patchMatcher(rule.match), claimed: 0 };
     })
     .sort((a, b) => a.order - b.order);
 }

@@ -1,10 +1,10 @@
 import { atMost } from "../../../api/contract/at-most.ts";
 import { PillionError } from "../../../api/contract/errors.ts";
 import { limits } from "../../../api/contract/limits.ts";
-import { asInUrl, matcher } from "../../../api/contract/matching.ts";
-import type { PatchRule } from "../../../api/contract/operations/patches.ts";
+import { patchMatcher } from "../../../api/contract/matching.ts";
 import type { PopupState } from "../../popup/protocol.ts";
 import { hostIn } from "../../rules/hosts.ts";
+import { isSelective, outcomeOf, type Rule, usedAfter } from "../../rules/patch-match.ts";
 import { isBlocked } from "../../rules/reach.ts";
 import type { Grants } from "../grants/grants.ts";
 import type { Call } from "../lifetime/call.ts";
@@ -13,13 +13,21 @@ import { Signal } from "../lifetime/signal.ts";
 import type { Link } from "../link/link.ts";
 import type { Tabs } from "../tabs/tabs.ts";
 import { forgetPatches, savePatch, saveState, storedPatches } from "./patch-store.ts";
-import type { Candidate, Claim, Interception, Patch, PatchesPlatform, TabPatches } from "./platform.ts";
+import type { Candidate, Claim, Interception, Match, Patch, PatchesPlatform, TabPatches } from "./platform.ts";
 
 const isUsedUp = ({ rule, hits, claimed }: Patch): boolean =>
   hits + claimed >= (rule.times ?? Number.POSITIVE_INFINITY);
 
-const applies = ({ rule, matches }: Patch, { url, method }: Omit<Candidate, "places">): boolean =>
-  (rule.method?.toUpperCase() ?? method) === method && matches(url);
+/** The newest of these patches that applies to the request. */
+function matchAmong(patches: Patch[], request: Omit<Candidate, "places">): Match | undefined {
+  for (const patch of patches.toReversed()) {
+    const { id, rule, matches, used } = patch;
+    const applies = (rule.method?.toUpperCase() ?? request.method) === request.method && matches(request.url);
+    const outcome = applies && outcomeOf(rule, request, used);
+    if (outcome) return { id, patch, ...outcome };
+  }
+  return undefined;
+}
 
 export class Patches {
   readonly changed = new Signal();
@@ -69,11 +77,11 @@ export class Patches {
     return this.list.map(({ id, tabId, rule }) => ({
       id,
       title: titleOf(tabId),
-      what: `${rule.action} ${rule.match}`,
+      what: `${rule.replay ? "replay" : rule.action} ${rule.match}`,
     }));
   }
 
-  async add(id: string, rule: PatchRule, pageUrl: string, call: Call): Promise<Patch> {
+  async add(id: string, rule: Rule, pageUrl: string, call: Call): Promise<Patch> {
     const { tabId } = call;
     if (this.list.length >= limits.patches)
       throw new PillionError("too_large", `There are ${limits.patches} patches already.`, "Remove some.");
@@ -86,11 +94,13 @@ export class Patches {
       order: (this.list.at(-1)?.order ?? 0) + 1,
       session: this.session,
       rule,
-      matches: matcher(asInUrl(rule.match)),
+      matches: patchMatcher(rule.match),
       hits: 0,
       missed: 0,
       claimed: 0,
       notes: new Set(),
+      used: [],
+      misses: [],
     };
     this.list.push(patch);
     try {
@@ -135,25 +145,43 @@ export class Patches {
 
   private of(tabId: number): TabPatches {
     // An edit that is not applied never uses up its `times`, so it would let requests through for good.
+    // One that goes by the body would let through requests that it does not match.
     const fence = (): Patch[] =>
       this.list.filter(
-        (patch) => patch.tabId === tabId && !isUsedUp(patch) && !(patch.rule.action === "edit" && patch.rule.times),
+        (patch) =>
+          patch.tabId === tabId &&
+          !isUsedUp(patch) &&
+          !(patch.rule.action === "edit" && (patch.rule.times || isSelective(patch.rule))),
       );
     return {
       rules: () => this.list.filter((patch) => patch.tabId === tabId).map(({ rule }) => rule),
-      find: ({ url, method, places }, redirected) => {
-        const patch = this.list.findLast(
+      find: (request, redirected) => {
+        const { url, places } = request;
+        const inForce = this.list.filter(
           (each) =>
             each.tabId === tabId &&
             !isUsedUp(each) &&
             !(redirected && each.rule.action === "redirect") &&
-            applies(each, { url, method }) &&
+            each.matches(url) &&
             this.grants.levelAt(tabId, [places[0] ?? url], each.owner) === "control",
         );
-        if (!patch || !this.grants.reaches(tabId, [...places, url], patch.owner)) return undefined;
+        const match = matchAmong(inForce, request);
+        if (!match) return undefined;
+        const { id, patch } = match;
+        if (!this.grants.reaches(tabId, [...places, url], patch.owner)) {
+          // A replayed page gets nothing recorded from a site out of reach, and nothing live either.
+          const isSealed =
+            patch.rule.replay?.passMisses === false &&
+            places.length > 0 &&
+            this.grants.reaches(tabId, places, patch.owner);
+          return isSealed
+            ? { id, patch, rule: { match: patch.rule.match, action: "drop" }, miss: "out of reach" }
+            : undefined;
+        }
         const target = patch.rule.redirectUrl;
-        if (target && isBlocked(target, this.grants.rules.blocked)) this.turnIntoDrop(patch);
-        return patch;
+        if (!target || !isBlocked(target, this.grants.rules.blocked)) return match;
+        this.turnIntoDrop(patch);
+        return matchAmong(inForce, request);
       },
       claim: (patch, request) => this.claim(patch, request),
       host: () => hostIn(this.list.findLast((patch) => patch.tabId === tabId)?.pageUrl),
@@ -163,10 +191,10 @@ export class Patches {
         ),
       fence: () => fence().map(({ rule }) => rule),
       cancel: (request, why) => {
-        const patch = fence().findLast((each) => applies(each, request));
-        if (!patch || patch.rule.action === "edit") return false;
-        const claim = this.claim(patch, { url: request.url, method: request.method, places: [] });
-        if (patch.rule.action === "drop") claim.hit();
+        const match = matchAmong(fence(), request);
+        if (!match || match.rule.action === "edit") return false;
+        const claim = this.claim(match, { url: request.url, method: request.method, places: [] });
+        if (match.rule.action === "drop") claim.hit();
         else claim.miss(why);
         return true;
       },
@@ -183,7 +211,16 @@ export class Patches {
     void savePatch(patch);
   }
 
-  private claim(patch: Patch, request: Candidate): Claim {
+  private listMiss({ tabId, owner, misses, notes }: Patch, { method, url, places }: Candidate, why: string): void {
+    if (!this.grants.reaches(tabId, [...places, url], owner))
+      notes.add("Requests to sites that are blocked or out of reach were missed.");
+    else if (misses.length < limits.replayMisses && !misses.some((each) => each.url === url && each.method === method))
+      misses.push({ method, url, why });
+  }
+
+  private claim(match: Match, request: Candidate): Claim {
+    const { patch, entry } = match;
+    if (entry !== undefined) patch.used = usedAfter(patch.rule, patch.used, entry);
     let open = true;
     patch.claimed++;
     const settle = (count: "hits" | "missed", note?: string): boolean => {
@@ -191,15 +228,17 @@ export class Patches {
       open = false;
       patch.claimed--;
       patch[count]++;
-      if (note) patch.notes.add(note);
+      if (patch.rule.replay && count === "missed")
+        this.listMiss(patch, request, note ?? "this browser cannot answer it");
+      else if (note) patch.notes.add(note);
       if (this.list.includes(patch)) saveState(patch);
       if (isUsedUp(patch)) void this.sync(patch.tabId);
       return true;
     };
-    const hit = (): void => void (settle("hits") && this.applied.emit(patch, request));
-    const miss = (why?: string): void => void settle("missed", why);
+    const miss = (why?: string): void => void settle("missed", match.miss ?? why);
+    const hit = (): void => (match.miss ? miss() : void (settle("hits") && this.applied.emit(patch, request)));
     return {
-      patch,
+      patch: match,
       hit,
       miss,
       count({ counts, note }) {
@@ -207,10 +246,10 @@ export class Patches {
         else if (counts === "miss") miss(note);
       },
       delay: async () => {
-        if (!patch.rule.delayMs) return true;
+        if (!match.rule.delayMs) return true;
         const { promise: removed, resolve } = Promise.withResolvers<true>();
         const release = this.changed.on(() => this.all().includes(patch) || resolve(true));
-        return !(await atMost(patch.rule.delayMs, removed).finally(release));
+        return !(await atMost(match.rule.delayMs, removed).finally(release));
       },
     };
   }

@@ -1,5 +1,6 @@
-import type { PatchRule } from "../../../api/contract/operations/patches.ts";
+import type { PatchInfo } from "../../../api/contract/operations/patches.ts";
 import type { PatchDecision } from "../../rules/patch-decision.ts";
+import type { MatchedRequest, Outcome, Rule } from "../../rules/patch-match.ts";
 import type { Places } from "../../rules/reach.ts";
 import type { Call } from "../lifetime/call.ts";
 
@@ -9,7 +10,7 @@ export interface PatchesPlatform {
   /** Takes over the patches that were there before the background restarted. `intercept` follows, with no call. */
   resumePatches?(tabs: Map<number, TabPatches>): Promise<void>;
   /** What of a patch this browser cannot apply, and to which requests. */
-  patchLimits(rule: PatchRule): string[];
+  patchLimits(rule: Rule): string[];
 }
 
 export interface Interception {
@@ -28,7 +29,7 @@ export interface Patch {
   order: number;
   /** The start of the bridge that it was added under. */
   session: string;
-  rule: PatchRule;
+  rule: Rule;
   matches(url: string): boolean;
   hits: number;
   missed: number;
@@ -36,18 +37,25 @@ export interface Patch {
   claimed: number;
   /** Why requests were missed. */
   notes: Set<string>;
+  /** The entries of its replay that have had their turn. */
+  used: number[];
+  misses: NonNullable<PatchInfo["replay"]>["misses"];
+}
+
+/** A patch as it applies to one request. */
+export interface Match extends Outcome {
+  id: string;
+  patch: Patch;
 }
 
 /** A request that a patch may apply to. `places` are the documents that it comes from. */
-export interface Candidate {
-  url: string;
-  method: string;
+export interface Candidate extends MatchedRequest {
   places: Places;
 }
 
 /** A request that a patch has taken on. The first of `hit` and `miss` counts. */
 export interface Claim {
-  patch: Patch;
+  patch: Match;
   hit(): void;
   miss(why?: string): void;
   /** Counts it as the decision says, unless that is left for later. */
@@ -58,18 +66,18 @@ export interface Claim {
 
 /** One tab's patches, as the platform that applies them sees them. */
 export interface TabPatches {
-  rules(): PatchRule[];
+  rules(): Rule[];
   /** The patch for this request. `redirected` says that a patch has sent it here, so that none may do so again. */
-  find(request: Candidate, redirected: boolean): Patch | undefined;
-  claim(patch: Patch, request: Candidate): Claim;
+  find(request: Candidate, redirected: boolean): Match | undefined;
+  claim(patch: Match, request: Candidate): Claim;
   /** The host of the patched page, which its shared workers and service worker have too. */
   host(): string;
   /** Whether every one of the patches is in force on this page. */
   applyOn(pageUrl: string): boolean;
   /** The rules that decide whether a request which cannot be held is cancelled, oldest first. An `edit` lets it go. */
-  fence(): PatchRule[];
+  fence(): Rule[];
   /** Whether those rules cancel this request. If so it is counted, and `why` is said where it was not to be dropped. */
   cancel(request: Omit<Candidate, "places">, why: string): boolean;
   /** Says something of every patch, in its listing. */
-  note(text: (rule: PatchRule) => string): void;
+  note(text: (rule: Rule) => string): void;
 }

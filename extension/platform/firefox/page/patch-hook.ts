@@ -1,6 +1,8 @@
 // Runs in the page's own world, and holds each fetch and XHR until the background has said what to do with it.
 
-import { askEvent, type Question, undoPatchEvent, type Verdict, verdictEvent } from "../patch-protocol.ts";
+import { limits } from "../../../../api/contract/limits.ts";
+import { byteString, fromByteString } from "../../../rules/bytes.ts";
+import { type Ask, askEvent, type Question, undoPatchEvent, type Verdict, verdictEvent } from "../patch-protocol.ts";
 import { PageHooks } from "./page-hooks.ts";
 import { hookXhr } from "./patch-xhr.ts";
 
@@ -22,8 +24,8 @@ const hooks = new PageHooks(undoPatchEvent, () => {
 });
 window.addEventListener(verdictEvent, hear);
 
-function ask(method: string, url: string): Promise<Verdict> {
-  const question: Question = { id: ++lastId, method, url: url.split("#")[0] as string };
+function put(method: string, url: string, sent?: Pick<Question, "body" | "contentType">): Promise<Verdict> {
+  const question: Question = { id: ++lastId, method, url: url.split("#")[0] as string, ...sent };
   return new NativePromise((resolve) => {
     waiting.set(question.id, resolve);
     const unheard = window.dispatchEvent(new CustomEvent(askEvent, { detail: stringify(question), cancelable: true }));
@@ -31,6 +33,14 @@ function ask(method: string, url: string): Promise<Verdict> {
     if (unheard) window.dispatchEvent(new CustomEvent(undoPatchEvent));
   });
 }
+
+const ask: Ask = async (method, url, readBody) => {
+  const verdict = await put(method, url);
+  if (!verdict.needsBody) return verdict;
+  const blob = await readBody().catch(() => undefined);
+  const bytes = blob && blob.size <= limits.bodyBytes && (await blob.arrayBuffer().catch(() => undefined));
+  return put(method, url, { body: bytes ? byteString(new Uint8Array(bytes)) : null, contentType: blob?.type ?? "" });
+};
 
 /** A made response cannot be given these through its constructor. */
 function dressed(response: Response, like: Pick<Response, "url" | "redirected" | "type">): Response {
@@ -53,15 +63,18 @@ hooks.wrap(window, "fetch", {
     const aborted = new NativePromise<never>((_resolve, reject) =>
       signal.addEventListener("abort", () => reject(signal.reason)),
     );
-    const { status, requestBody, response } = await NativePromise.race([ask(method, url), aborted]);
+    const { status, requestBody, response } = await NativePromise.race([
+      ask(method, url, () => request.clone().blob()),
+      aborted,
+    ]);
     if (response) {
-      const made = new Response(bodiless(status ?? 200) || method === "HEAD" ? null : response.body, {
+      const made = new Response(bodiless(status ?? 200) || method === "HEAD" ? null : fromByteString(response.body), {
         status,
         headers: response.headers,
       });
       return dressed(made, {
-        url,
-        redirected: false,
+        url: response.url,
+        redirected: response.url !== url.split("#")[0],
         type: new URL(url).origin === location.origin ? "basic" : "cors",
       });
     }

@@ -1,4 +1,6 @@
-import type { Verdict } from "../patch-protocol.ts";
+import { charsetOf } from "../../../../api/contract/content-type.ts";
+import { fromByteString } from "../../../rules/bytes.ts";
+import type { Ask, Verdict } from "../patch-protocol.ts";
 import type { PageHooks } from "./page-hooks.ts";
 
 const { apply } = Reflect;
@@ -20,7 +22,18 @@ function shadow(xhr: XMLHttpRequest, opened: Opened, getters: Record<string, () 
   }
 }
 
-function bodyAs(type: XMLHttpRequestResponseType, text: string, mimeType: string): unknown {
+function textOf(body: string, mimeType: string): string {
+  try {
+    return new TextDecoder(charsetOf(mimeType)).decode(fromByteString(body));
+  } catch {
+    return new TextDecoder().decode(fromByteString(body));
+  }
+}
+
+function bodyAs(type: XMLHttpRequestResponseType, body: string, mimeType: string): unknown {
+  if (type === "arraybuffer") return fromByteString(body).buffer;
+  if (type === "blob") return new Blob([fromByteString(body)], { type: mimeType });
+  const text = textOf(body, mimeType);
   try {
     if (type === "json") return parse(text);
     if (type === "document")
@@ -28,23 +41,22 @@ function bodyAs(type: XMLHttpRequestResponseType, text: string, mimeType: string
   } catch {
     return null;
   }
-  if (type === "arraybuffer") return new TextEncoder().encode(text).buffer;
-  return type === "blob" ? new Blob([text], { type: mimeType }) : text;
+  return text;
 }
 
 function answer(
   xhr: XMLHttpRequest,
   opened: Opened,
   status: number,
-  { headers, body }: NonNullable<Verdict["response"]>,
+  { headers, body, url }: NonNullable<Verdict["response"]>,
 ): void {
   const all = new Headers(headers);
   const mimeType = all.get("content-type") ?? "";
   const response = bodyAs(xhr.responseType, body, mimeType);
   let readyState = 1;
   shadow(xhr, opened, {
-    ...{ readyState: () => readyState, status: () => status, statusText: () => "", responseURL: () => opened.url },
-    ...{ response: () => response, responseText: () => body },
+    ...{ readyState: () => readyState, status: () => status, statusText: () => "", responseURL: () => url },
+    ...{ response: () => response, responseText: () => textOf(body, mimeType) },
     responseXML: () =>
       /xml/.test(mimeType) || xhr.responseType === "document" ? bodyAs("document", body, mimeType) : null,
     getResponseHeader: () => (name: string) => all.get(name),
@@ -57,7 +69,7 @@ function answer(
   for (const type of ["progress", "load", "loadend"]) progress(type);
 }
 
-export function hookXhr(hooks: PageHooks, ask: (method: string, url: string) => Promise<Verdict>): void {
+export function hookXhr(hooks: PageHooks, ask: Ask): void {
   const requests = new WeakMap<XMLHttpRequest, Opened>();
   const { prototype } = XMLHttpRequest;
   const realStatus = Object.getOwnPropertyDescriptor(prototype, "status")?.get as () => number;
@@ -96,15 +108,17 @@ export function hookXhr(hooks: PageHooks, ask: (method: string, url: string) => 
       if (!opened || opened.held !== undefined) return apply(send, xhr, values);
       opened.held = true;
       const timer = xhr.timeout > 0 ? setTimeout(giveUp, xhr.timeout, xhr, "timeout") : undefined;
-      void ask(opened.method, opened.url).then(({ status, requestBody, response }) => {
-        clearTimeout(timer);
-        if (requests.get(xhr) !== opened || !opened.held) return;
-        opened.held = false;
-        if (response) return answer(xhr, opened, status ?? 200, response);
-        if (status !== undefined)
-          shadow(xhr, opened, { status: () => apply(realStatus, xhr, []) && status, statusText: () => "" });
-        apply(send, xhr, requestBody === undefined ? values : [requestBody]);
-      });
+      void ask(opened.method, opened.url, async () => new Response(values[0]).blob()).then(
+        ({ status, requestBody, response }) => {
+          clearTimeout(timer);
+          if (requests.get(xhr) !== opened || !opened.held) return;
+          opened.held = false;
+          if (response) return answer(xhr, opened, status ?? 200, response);
+          if (status !== undefined)
+            shadow(xhr, opened, { status: () => apply(realStatus, xhr, []) && status, statusText: () => "" });
+          apply(send, xhr, requestBody === undefined ? values : [requestBody]);
+        },
+      );
     },
   });
 }

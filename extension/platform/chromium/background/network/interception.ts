@@ -1,8 +1,8 @@
 import type { Protocol } from "devtools-protocol";
 import { atMost } from "../../../../../api/contract/at-most.ts";
 import { headerValue } from "../../../../../api/contract/content-type.ts";
-import { waits } from "../../../../../api/contract/limits.ts";
-import { asInUrl } from "../../../../../api/contract/matching.ts";
+import { limits, waits } from "../../../../../api/contract/limits.ts";
+import { formsInUrl } from "../../../../../api/contract/matching.ts";
 import type { PatchRule } from "../../../../../api/contract/operations/patches.ts";
 import { releaseAll } from "../../../../background/lifetime/signal.ts";
 import type { PatchMarks } from "../../../../background/patches/patch-marks.ts";
@@ -15,21 +15,28 @@ import {
   preflightMethod,
   takesBody,
 } from "../../../../rules/patch-decision.ts";
+import { type Rule, readsBody } from "../../../../rules/patch-match.ts";
 import {
   allowOrigin,
+  bodyBytes,
   editedHeaders,
   editsResponse,
   headerParts,
+  isEndless,
   losesBody,
   mergeHeaders,
   noResponseNote,
+  notFoundNote,
   redirectNote,
+  replacedIn,
+  unsearchedNote,
 } from "../../../../rules/patching.ts";
 import type { Attachment } from "../debugger/attachment.ts";
 import type { EventHandlers, Feature, Session } from "../debugger/session.ts";
 import { enableNetworkEvents } from "./network.ts";
 import type { PatchFence } from "./patch-fence.ts";
 import { headerLines, typeOf } from "./request-details.ts";
+import { inlineBody } from "./upload.ts";
 
 type Paused = Protocol.Fetch.RequestPausedEvent;
 
@@ -109,10 +116,13 @@ class Interceptor implements Feature {
     // Only the longest literal part goes to the browser, so that no pattern can make it backtrack.
     const literal = (match: string): string =>
       match
-        .split("*")
+        .split(/\*|%[\dA-F]{2}/)
         .reduce((a, b) => (b.length > a.length ? b : a))
         .replace(/[?\\]/g, "\\$&");
-    const patterns = this.patches.rules().map(({ match }) => ({ urlPattern: `*${literal(asInUrl(match))}*` }));
+    const patterns = this.patches
+      .rules()
+      .flatMap(({ match }) => formsInUrl(match))
+      .map((form) => ({ urlPattern: `*${literal(form)}*` }));
     return Promise.all([...bypass, on ? session.send("Fetch.enable", { patterns }) : session.send("Fetch.disable")]);
   }
 
@@ -123,6 +133,8 @@ class Interceptor implements Feature {
     const seen = {
       url: request.url,
       method: preflightMethod(held) ?? request.method,
+      isPreflight: !!preflightMethod(held),
+      body: inlineBody(request, headers),
       places: this.attachment.frames.requester(session, resourceType, frameId),
     };
     const pass = (): Promise<void> => session.send("Fetch.continueRequest", { requestId });
@@ -166,7 +178,7 @@ class Interceptor implements Feature {
         requestId,
         responseCode,
         responseHeaders: lines.map(headerParts),
-        body: base64(body),
+        body: btoa(body),
       });
     switch (step.kind) {
       case "pass":
@@ -202,33 +214,43 @@ class Interceptor implements Feature {
     const { rule } = claim.patch;
     const real = responseHeaders.map(({ name, value }) => `${name}: ${value}`);
     if (losesBody(rule, rule.status ?? status, real)) claim.miss(redirectNote);
-    claim.hit();
+    const searches =
+      rule.find !== undefined && !isEndless(real) && !(Number(headerValue(real, "content-length")) > limits.bodyBytes);
+    let bytes = bodyBytes(rule);
     // With no body given, the real one is passed on as it arrives. A document then keeps the policy and type that it came with.
-    const whole =
-      rule.body === undefined &&
-      resourceType === "Document" &&
-      !headerValue(real, "location") &&
-      (await session.send("Fetch.getResponseBody", { requestId }));
-    const body = whole
-      ? whole.base64Encoded
-        ? whole.body
-        : base64(whole.body)
-      : rule.body === undefined
-        ? undefined
-        : base64(rule.body);
+    const isRedirect = Math.floor(status / 100) === 3 && headerValue(real, "location");
+    if (bytes === undefined && (searches || resourceType === "Document") && !isRedirect) {
+      const whole = await session.send("Fetch.getResponseBody", { requestId }).catch((error) => {
+        claim.miss(noResponseNote);
+        throw error;
+      });
+      bytes = whole.base64Encoded ? atob(whole.body) : utf8Bytes(whole.body);
+    }
+    if (rule.find !== undefined) {
+      const searched = searches && bytes !== undefined && bytes.length <= limits.bodyBytes ? bytes : undefined;
+      const replaced = searched === undefined ? undefined : replacedIn(searched, rule);
+      if (replaced === undefined) claim.miss(searched === undefined ? unsearchedNote : notFoundNote);
+      bytes = replaced ?? bytes;
+    }
+    claim.hit();
     return session.send("Fetch.fulfillRequest", {
       requestId,
       responseCode: rule.status ?? status,
       responseHeaders: editedHeaders(real, rule).map(headerParts),
-      body,
+      body: bytes && btoa(bytes),
     });
   }
 }
 
-export function patchLimits(rule: PatchRule): string[] {
+export function patchLimits(rule: Rule): string[] {
   const fixed = headersFixedByDebugger(rule);
   return [
     "The tab bypasses the cache and any service worker while it has a patch.",
+    ...(readsBody(rule) && !rule.replay && rule.action !== "edit"
+      ? [
+          "Chromium hides the bodies of a shared or service worker's requests, so all of those to this URL are cancelled.",
+        ]
+      : []),
     ...(fixed.length > 0
       ? [
           `Chromium does not let a patch change ${fixed.join(" or ")}. Requests get the rest, and are counted as missed.`,

@@ -1,14 +1,15 @@
 import type { Protocol } from "devtools-protocol";
 import { atMost } from "../../../../../api/contract/at-most.ts";
 import { waits } from "../../../../../api/contract/limits.ts";
-import { asInUrl } from "../../../../../api/contract/matching.ts";
-import type { PatchRule } from "../../../../../api/contract/operations/patches.ts";
+import { formsInUrl } from "../../../../../api/contract/matching.ts";
 import { OneAtATime } from "../../../../background/lifetime/one-at-a-time.ts";
 import { listen, type Release } from "../../../../background/lifetime/signal.ts";
 import type { TabPatches } from "../../../../background/patches/platform.ts";
 import { hostIn } from "../../../../rules/hosts.ts";
+import { isSelective, type Rule, readsBody, unseenBody } from "../../../../rules/patch-match.ts";
 import { socketNote, workerNote } from "../../../../rules/patching.ts";
 import { type Condition, onBlocked, type SessionRule, setSessionRules } from "./session-rules.ts";
+import { inlineBody } from "./upload.ts";
 
 const detachedNote = "Requests were cancelled while the debugger was detached.";
 const restartNote = "Requests were cancelled while the browser was restarting pillion.";
@@ -16,18 +17,26 @@ const restartNote = "Requests were cancelled while the browser was restarting pi
 const isKnownMethod = (method: string): boolean =>
   Object.values<string>(chrome.declarativeNetRequest.RequestMethod).includes(method.toLowerCase());
 
-/** A rule cannot count or wait, and it reads `^` as any separator. */
-export function isPlainDrop({ action, times, delayMs, match, method }: PatchRule): boolean {
-  return action === "drop" && !times && !delayMs && !asInUrl(match).includes("^") && (!method || isKnownMethod(method));
+/** A rule cannot count, wait or read a body. It reads `^` as any separator, and cannot ignore the case of escapes alone. */
+export function isPlainDrop(rule: Rule): boolean {
+  const { action, times, delayMs, match, method } = rule;
+  return (
+    action === "drop" &&
+    !times &&
+    !delayMs &&
+    !readsBody(rule) &&
+    !/[\^%]/.test(formsInUrl(match).join()) &&
+    (!method || isKnownMethod(method))
+  );
 }
 
-function conditionOf({ match, method }: PatchRule): Condition {
+function conditionsOf({ match, method }: Rule): Condition[] {
   const name = method && (isKnownMethod(method) ? method.toLowerCase() : "other");
-  return {
-    urlFilter: `*${asInUrl(match)}*`,
-    isUrlFilterCaseSensitive: true,
+  return formsInUrl(match).map((form) => ({
+    urlFilter: `*${form}*`,
+    isUrlFilterCaseSensitive: !form.includes("%"),
     ...(name && { requestMethods: [name as chrome.declarativeNetRequest.RequestMethod] }),
-  };
+  }));
 }
 
 /**
@@ -104,7 +113,10 @@ export class PatchFence {
       for (const [id, { patches, closed }] of this.tabs) {
         const isSocket = resourceType === "websocket";
         if (tabId < 0 ? from !== patches.host() : id !== tabId || !(closed || isSocket)) continue;
-        patches.cancel({ url, method }, tabId < 0 ? workerNote : isSocket ? socketNote : detachedNote);
+        patches.cancel(
+          { url, method, body: isSocket ? undefined : unseenBody },
+          tabId < 0 ? workerNote : isSocket ? socketNote : detachedNote,
+        );
       }
     });
   }
@@ -113,7 +125,7 @@ export class PatchFence {
     source: chrome.debugger.DebuggerSession,
     { requestId, request }: Protocol.Fetch.RequestPausedEvent,
   ): void {
-    if (this.tabs.get(source.tabId ?? -1)?.patches.cancel(request, restartNote))
+    if (this.tabs.get(source.tabId ?? -1)?.patches.cancel({ ...request, body: inlineBody(request, []) }, restartNote))
       chrome.debugger
         .sendCommand(source, "Fetch.failRequest", { requestId, errorReason: "BlockedByClient" })
         .catch(() => {});
@@ -127,11 +139,16 @@ function rulesFor(tabId: number, patches: TabPatches, closed: boolean): SessionR
     ...(host ? [{ tabIds: [chrome.tabs.TAB_ID_NONE], initiatorDomains: [host] }] : []),
   ];
   return patches.fence().flatMap((rule, rank) =>
-    scopes.map((scope) => ({
-      action: rule.action === "edit" ? "allow" : "block",
-      rank,
-      condition: { ...conditionOf(rule), ...scope },
-    })),
+    // A socket has no body to match.
+    scopes
+      .filter((scope) => !(scope.resourceTypes && isSelective(rule)))
+      .flatMap((scope) =>
+        conditionsOf(rule).map((condition) => ({
+          action: rule.action === "edit" ? "allow" : "block",
+          rank,
+          condition: { ...condition, ...scope },
+        })),
+      ),
   );
 }
 
@@ -140,9 +157,11 @@ function standingRules(tabId: number, patches: TabPatches, pageUrl: string | und
   const host = hostIn(pageUrl);
   if (!pageUrl || !host || !patches.applyOn(pageUrl) || !patches.rules().some(isPlainDrop)) return [];
   const resourceTypes = Object.values(chrome.declarativeNetRequest.ResourceType).filter((type) => type !== "websocket");
-  return patches.rules().map((rule, rank) => ({
-    action: isPlainDrop(rule) ? "block" : "allow",
-    rank,
-    condition: { ...conditionOf(rule), tabIds: [tabId], initiatorDomains: [host], resourceTypes },
-  }));
+  return patches.rules().flatMap((rule, rank) =>
+    conditionsOf(rule).map((condition) => ({
+      action: isPlainDrop(rule) ? "block" : "allow",
+      rank,
+      condition: { ...condition, tabIds: [tabId], initiatorDomains: [host], resourceTypes },
+    })),
+  );
 }

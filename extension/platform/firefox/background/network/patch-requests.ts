@@ -1,29 +1,35 @@
 import type { WebRequest } from "webextension-polyfill";
 import { headerValue } from "../../../../../api/contract/content-type.ts";
 import { waits } from "../../../../../api/contract/limits.ts";
-import type { PatchRule } from "../../../../../api/contract/operations/patches.ts";
 import { Recent } from "../../../../background/captures/recent.ts";
 import { countedHooks, listen, type Release } from "../../../../background/lifetime/signal.ts";
 import type { PatchMarks } from "../../../../background/patches/patch-marks.ts";
 import type { Claim, TabPatches } from "../../../../background/patches/platform.ts";
-import { utf8Bytes } from "../../../../rules/bytes.ts";
 import { hostIn } from "../../../../rules/hosts.ts";
 import { decidePatch } from "../../../../rules/patch-decision.ts";
+import type { Rule } from "../../../../rules/patch-match.ts";
 import {
   editedHeaders,
   editsResponse,
   headerParts,
+  isEndless,
   losesBody,
   mergeHeaders,
   noResponseNote,
+  recordedRedirect,
   redirectNote,
   workerNote,
 } from "../../../../rules/patching.ts";
 import { firefox } from "../api.ts";
-import { headerLines, isHandedToWorker, type RequestDetails, seenRequest } from "./request-details.ts";
+import { type Editing, editBody } from "./patch-bodies.ts";
+import { headerLines, isHandedToWorker, type RequestDetails, requestBody, seenRequest } from "./request-details.ts";
 
-export function patchLimits(rule: PatchRule): string[] {
+export function patchLimits(rule: Rule): string[] {
   const hooked = "the page's own fetch and asynchronous XHR";
+  if (rule.replay)
+    return [
+      `Firefox can answer only ${hooked}, and scripts with status 200. Other requests, the page's own among them, are cancelled and counted as missed. Replay into a page that is open, narrow it with \`match\`, or use Chromium.`,
+    ];
   if (rule.action === "respond")
     return [
       `Firefox can answer only ${hooked}, and scripts with status 200. Other matching requests are cancelled and counted as missed.`,
@@ -38,14 +44,6 @@ export function patchLimits(rule: PatchRule): string[] {
 
 const answeredByWorker = "A service worker answered, so headers, and the body of a page, could not be edited.";
 
-function replaceBody(requestId: string, body: string): void {
-  const filter = firefox.webRequest.filterResponseData(requestId);
-  filter.onstart = () => {
-    filter.write(new TextEncoder().encode(body));
-    filter.close();
-  };
-}
-
 /** `claimed` gives the claim that the hook has already made on a request. */
 export function interceptRequests(
   tabId: number,
@@ -55,22 +53,36 @@ export function interceptRequests(
 ): Release {
   const { webRequest } = firefox;
   const filter = { urls: ["http://*/*", "https://*/*", "ws://*/*", "wss://*/*"], tabId };
-  const editing = new Map<string, { rule: PatchRule; claim?: Claim }>();
+  const editing = new Map<string, Editing>();
   /** The URLs of the requests that a service worker has. One that it leaves to the network begins a second time. */
   const withWorker = new Recent<string>();
+
+  const filterBody = ({ requestId, url }: RequestDetails): void => {
+    const edit = editing.get(requestId);
+    if (!edit) return;
+    editBody(requestId, edit, (bytes) => {
+      const mark = marks.of(requestId, url);
+      if (mark)
+        marks.set(requestId, url, { id: mark.id, rule: { ...mark.rule, body: btoa(bytes), bodyEncoding: "base64" } });
+    });
+  };
 
   const atRequest = async (details: RequestDetails): Promise<WebRequest.BlockingResponse> => {
     const { requestId, type, method, url } = details;
     if (withWorker.get(requestId) === url && withWorker.delete(requestId)) {
-      const body = editing.get(requestId)?.rule.body;
-      if (body !== undefined) replaceBody(requestId, body);
+      filterBody(details);
       return {};
     }
     editing.delete(requestId);
-    const seen = seenRequest(details);
+    const seen = { ...seenRequest(details), body: requestBody(details, "") };
     const begun = type === "xmlhttprequest" ? claimed(method, url) : undefined;
     const patch = begun?.patch ?? patches.find(seen, marks.wasRedirected(requestId));
     if (!patch) return {};
+    const redirectUrl = recordedRedirect(patch.rule, url);
+    if (redirectUrl) {
+      patches.claim(patch, seen).hit();
+      return { redirectUrl };
+    }
     const decision = decidePatch(
       patch.rule,
       { method, type: seen.resourceType },
@@ -96,24 +108,27 @@ export function interceptRequests(
         return { redirectUrl: step.url };
       case "respond": {
         const contentType = headerValue(step.headers, "content-type")?.replaceAll(" ", "");
-        return { redirectUrl: `data:${contentType};base64,${btoa(utf8Bytes(step.body))}` };
+        return { redirectUrl: `data:${contentType};base64,${btoa(step.body)}` };
       }
       case "edit":
-        if (step.rule.body !== undefined) replaceBody(requestId, step.rule.body);
+        filterBody(details);
         return {};
     }
   };
 
   return countedHooks(
-    listen(webRequest.onBeforeRequest, atRequest, filter, ["blocking"]),
+    listen(webRequest.onBeforeRequest, atRequest, filter, ["blocking", "requestBody"]),
     // Shared workers and service workers belong to no tab.
     listen(
       webRequest.onBeforeRequest,
       (details) => ({
-        cancel: !!patches.host() && hostIn(details.originUrl) === patches.host() && patches.cancel(details, workerNote),
+        cancel:
+          !!patches.host() &&
+          hostIn(details.originUrl) === patches.host() &&
+          patches.cancel({ ...details, body: requestBody(details, "") }, workerNote),
       }),
       { ...filter, tabId: -1 },
-      ["blocking"],
+      ["blocking", "requestBody"],
     ),
     listen(
       webRequest.onBeforeSendHeaders,
@@ -132,11 +147,13 @@ export function interceptRequests(
     listen(
       webRequest.onHeadersReceived,
       ({ requestId, responseHeaders, statusCode }) => {
-        const { rule, claim } = editing.get(requestId) ?? {};
+        const edit = editing.get(requestId);
+        const { rule, claim } = edit ?? {};
         editing.delete(requestId);
+        if (edit) edit.isEndless = isEndless(headerLines(responseHeaders));
         if (rule && losesBody(rule, statusCode, headerLines(responseHeaders))) claim?.miss(redirectNote);
-        claim?.hit();
-        const changes = rule && (rule.headers ?? rule.body ?? rule.requestHeaders) !== undefined;
+        if (rule?.find === undefined) claim?.hit();
+        const changes = rule && (rule.headers ?? rule.body ?? rule.find ?? rule.requestHeaders) !== undefined;
         return changes ? { responseHeaders: editedHeaders(headerLines(responseHeaders), rule).map(headerParts) } : {};
       },
       filter,
@@ -150,7 +167,12 @@ export function interceptRequests(
         if (!isHandedToWorker(details)) return;
         withWorker.set(requestId, url);
         if (!rule) return;
-        if (!rule.headers && !rule.requestHeaders && !(type.endsWith("_frame") && rule.body !== undefined))
+        if (
+          !rule.headers &&
+          !rule.requestHeaders &&
+          !rule.find &&
+          !(type.endsWith("_frame") && rule.body !== undefined)
+        )
           claim?.hit();
         setTimeout(() => {
           if (!withWorker.has(requestId)) return;

@@ -1,13 +1,13 @@
 import { atMost } from "../../../../../api/contract/at-most.ts";
-import { waits } from "../../../../../api/contract/limits.ts";
+import { limits, waits } from "../../../../../api/contract/limits.ts";
 import type { TabSink } from "../../../../background/captures/platform.ts";
 import { listen, releaseAll, Signal } from "../../../../background/lifetime/signal.ts";
 import type { PatchMarks } from "../../../../background/patches/patch-marks.ts";
-import type { Candidate, Claim, Interception, TabPatches } from "../../../../background/patches/platform.ts";
+import type { Candidate, Claim, Interception, Match, TabPatches } from "../../../../background/patches/platform.ts";
 import { placesOf } from "../../../../background/tabs/frames.ts";
-import { utf8Bytes } from "../../../../rules/bytes.ts";
-import { decidePatch, needsHook } from "../../../../rules/patch-decision.ts";
-import { headerParts } from "../../../../rules/patching.ts";
+import { decidePatch, needsHook, takesBody } from "../../../../rules/patch-decision.ts";
+import { readsBody, unseenBody } from "../../../../rules/patch-match.ts";
+import { headerParts, mayRead, recordedRedirect } from "../../../../rules/patching.ts";
 import type { Question, Verdict } from "../../patch-protocol.ts";
 import { RegisteredScripts } from "../registered-scripts.ts";
 import { listenersInPlace } from "./event-barrier.ts";
@@ -19,6 +19,22 @@ interface HookedTab {
   ports: Set<chrome.runtime.Port>;
   /** Requests that the hook has begun to patch, and that webRequest has yet to see. */
   claims: { key: string; claim: Claim }[];
+}
+
+/** A request's patch, after those of any recorded redirects. Redirects that end in no answer are left to webRequest. */
+function hopsOf(asked: Candidate, patches: TabPatches): [Match, Candidate][] {
+  const hops: [Match, Candidate][] = [];
+  for (let request = asked; hops.length <= limits.replayRedirects; ) {
+    const match = patches.find(request, false);
+    if (!match || (hops.length > 0 && match.rule.action !== "respond")) break;
+    hops.push([match, request]);
+    const url = recordedRedirect(match.rule, request.url);
+    if (!url) return hops;
+    const { status = 0 } = match.rule;
+    const becomesGet = status === 303 || (status < 303 && request.method === "POST");
+    request = { ...request, url, ...(becomesGet && { method: "GET", body: undefined }) };
+  }
+  return [];
 }
 
 /** Each patched tab's webRequest listeners and, where its patches need one, the hook in its pages. */
@@ -95,22 +111,29 @@ export class PatchedTabs {
     const located = placesOf(sender);
     // The page can ask too, and learns only what fetching the URL would tell it.
     port.onMessage.addListener(async (text: string) => {
-      const { id, method, url }: Question = JSON.parse(text);
+      const { id, method, url, body: bytes, contentType }: Question = JSON.parse(text);
+      if (bytes === undefined && takesBody(method) && tab.patches.rules().some(readsBody))
+        return port.postMessage({ id, needsBody: true } satisfies Verdict);
+      const body =
+        bytes === null ? unseenBody : bytes ? { bytes: String(bytes), contentType: String(contentType) } : undefined;
       const places = await located;
       const verdict =
         places && /^https?:/.test(url)
-          ? await this.answerHook(tabId, tab, { method: String(method), url: String(url), places })
+          ? await this.answerHook(tabId, tab, { method: String(method), url: String(url), body, places })
           : {};
       if (tab.ports.has(port)) port.postMessage({ ...verdict, id } satisfies Verdict);
     });
   }
 
-  private async answerHook(tabId: number, tab: HookedTab, request: Candidate): Promise<Omit<Verdict, "id">> {
-    const patch = tab.patches.find(request, false);
-    if (!patch) return {};
+  private async answerHook(tabId: number, tab: HookedTab, asked: Candidate): Promise<Omit<Verdict, "id">> {
+    const hops = hopsOf(asked, tab.patches);
+    const [patch, request] = hops.pop() ?? [];
+    // The page's own hook knows nothing of CORS.
+    if (!patch || !request || !mayRead(patch.rule, request.url, request.places.at(-1) ?? "")) return {};
     const decision = decidePatch(patch.rule, { method: request.method, type: "fetch" }, "hook");
     const { step } = decision;
     if (step.kind !== "edit" && step.kind !== "respond") return {};
+    for (const hop of hops) tab.patches.claim(...hop).hit();
     const claim = tab.patches.claim(patch, request);
     claim.count(decision);
     if (step.kind === "edit") {
@@ -127,10 +150,10 @@ export class PatchedTabs {
     if (!(await claim.delay())) return {};
     const { status, headers, body } = step;
     const pairs = headers.map(headerParts).map(({ name, value }): [string, string] => [name, value]);
+    const sent = request.body?.bytes ? { ...request.body, size: request.body.bytes.length } : undefined;
     this.answered.emit(tabId, (sink) => {
       const time = Date.now();
-      const exchange = sink.request({ ...request, time: began, resourceType: "fetch" });
-      const bytes = utf8Bytes(body);
+      const exchange = sink.request({ ...request, body: sent, time: began, resourceType: "fetch" });
       exchange?.responded({
         time,
         status,
@@ -139,10 +162,14 @@ export class PatchedTabs {
         fromCache: false,
         headers,
         servedBy: "patch",
-        patch: patch.id,
+        patch: patch.rule.recorded ? undefined : patch.id,
       });
-      exchange?.body(time, { bytes, contentType: new Headers(pairs).get("content-type") ?? "", size: bytes.length });
+      exchange?.body(time, {
+        bytes: body,
+        contentType: new Headers(pairs).get("content-type") ?? "",
+        size: body.length,
+      });
     });
-    return { status, response: { headers: pairs, body } };
+    return { status, response: { headers: pairs, body, url: request.url } };
   }
 }

@@ -1,0 +1,46 @@
+import { limits } from "../../../../../api/contract/limits.ts";
+import type { PatchRule } from "../../../../../api/contract/operations/patches.ts";
+import type { Claim } from "../../../../background/patches/platform.ts";
+import { byteString, fromByteString } from "../../../../rules/bytes.ts";
+import { bodyBytes, noResponseNote, notFoundNote, replacedIn, unsearchedNote } from "../../../../rules/patching.ts";
+import { firefox } from "../api.ts";
+
+/** A request whose response is being edited. */
+export interface Editing {
+  rule: PatchRule;
+  claim?: Claim | undefined;
+  /** Its response is a stream that may never end. */
+  isEndless?: boolean;
+}
+
+/** Replaces a response's body, or the parts of it that the rule finds. `changed` hears of a body that was searched. */
+export function editBody(requestId: string, editing: Editing, changed: (bytes: string) => void): void {
+  const { rule, claim } = editing;
+  const whole = bodyBytes(rule);
+  if ((whole ?? rule.find) === undefined) return;
+  const filter = firefox.webRequest.filterResponseData(requestId);
+  const finish = (bytes: string): void => {
+    filter.write(fromByteString(bytes));
+    filter.close();
+  };
+  if (whole !== undefined) {
+    filter.onstart = () => finish(whole);
+    return;
+  }
+  let real = "";
+  filter.ondata = ({ data }) => {
+    real += byteString(new Uint8Array(data));
+    if (!editing.isEndless && real.length <= limits.bodyBytes) return;
+    claim?.miss(unsearchedNote);
+    filter.write(fromByteString(real));
+    filter.disconnect();
+  };
+  filter.onerror = () => claim?.miss(noResponseNote);
+  filter.onstop = () => {
+    const replaced = replacedIn(real, rule);
+    if (replaced === undefined) claim?.miss(notFoundNote);
+    else changed(replaced);
+    claim?.hit();
+    finish(replaced ?? real);
+  };
+}
