@@ -29,6 +29,7 @@ inBrowser("grants", () => {
 
   test("level read refuses every control operation, and the popup says why", async () => {
     expect(await grants()).toMatchObject({ level: "read", reach: "shared" });
+    await bridge.call("import_capture", operations.import_capture.example);
     for (const [name, { group, access, controlWith = [], example, input }] of Object.entries(operations)) {
       // At this level no page has the wallet, so it has no request to answer.
       if (group === "Wallet") continue;
@@ -44,6 +45,7 @@ inBrowser("grants", () => {
       }
     }
     await user.sees("It needs Control, and the agent had only Read.", "#refusals");
+    await bridge.call("delete_capture", { capture: "latest" });
     expect((await bridge.call("list_captures")).total).toBe(0);
   });
 
