@@ -6962,6 +6962,16 @@ paths:
                   type: string
                   pattern: ^[A-Za-z-]{1,20}$
                   description: Only requests with this method.
+                contains:
+                  type: string
+                  minLength: 1
+                  maxLength: 10000
+                  description: Only requests with this text in their body.
+                operation:
+                  type: string
+                  minLength: 1
+                  maxLength: 200
+                  description: Only this GraphQL operation or JSON-RPC method.
                 times:
                   type: integer
                   minimum: 1
@@ -6988,6 +6998,21 @@ paths:
                   type: string
                   maxLength: 10000000
                   description: The response's body.
+                bodyEncoding:
+                  type: string
+                  enum:
+                    - utf8
+                    - base64
+                  description: How `body` is written.
+                find:
+                  type: string
+                  minLength: 1
+                  maxLength: 10000
+                  description: Text in the response's body, for `edit`.
+                replace:
+                  type: string
+                  maxLength: 10000000
+                  description: What to put wherever `find` stands.
                 requestHeaders:
                   type: array
                   items:
@@ -7046,6 +7071,16 @@ paths:
                     type: string
                     pattern: ^[A-Za-z-]{1,20}$
                     description: Only requests with this method.
+                  contains:
+                    type: string
+                    minLength: 1
+                    maxLength: 10000
+                    description: Only requests with this text in their body.
+                  operation:
+                    type: string
+                    minLength: 1
+                    maxLength: 200
+                    description: Only this GraphQL operation or JSON-RPC method.
                   times:
                     type: integer
                     minimum: 1
@@ -7072,6 +7107,21 @@ paths:
                     type: string
                     maxLength: 10000000
                     description: The response's body.
+                  bodyEncoding:
+                    type: string
+                    enum:
+                      - utf8
+                      - base64
+                    description: How `body` is written.
+                  find:
+                    type: string
+                    minLength: 1
+                    maxLength: 10000
+                    description: Text in the response's body, for `edit`.
+                  replace:
+                    type: string
+                    maxLength: 10000000
+                    description: What to put wherever `find` stands.
                   requestHeaders:
                     type: array
                     items:
@@ -7100,6 +7150,46 @@ paths:
                     items:
                       type: string
                     description: What this browser cannot apply, and to which requests.
+                  replay:
+                    type: object
+                    properties:
+                      capture:
+                        type: string
+                      responses:
+                        type: integer
+                        description: How many requests it can answer.
+                      redacted:
+                        type: integer
+                        description: How many of the answers have secrets replaced in their body.
+                      lacking:
+                        type: integer
+                        description: How many more it cannot answer, because the capture lacks their whole response.
+                      passMisses:
+                        type: boolean
+                      misses:
+                        type: array
+                        items:
+                          type: object
+                          properties:
+                            method:
+                              type: string
+                            url:
+                              type: string
+                            why:
+                              type: string
+                          required:
+                            - method
+                            - url
+                            - why
+                        description: The first that differ.
+                    required:
+                      - capture
+                      - responses
+                      - redacted
+                      - lacking
+                      - passMisses
+                      - misses
+                    description: Present when it answers from a capture.
                   bodiesCut:
                     type: boolean
                     description: A long body is shown only in part here. The patch has all of it.
@@ -7172,6 +7262,16 @@ paths:
                           type: string
                           pattern: ^[A-Za-z-]{1,20}$
                           description: Only requests with this method.
+                        contains:
+                          type: string
+                          minLength: 1
+                          maxLength: 10000
+                          description: Only requests with this text in their body.
+                        operation:
+                          type: string
+                          minLength: 1
+                          maxLength: 200
+                          description: Only this GraphQL operation or JSON-RPC method.
                         times:
                           type: integer
                           minimum: 1
@@ -7198,6 +7298,21 @@ paths:
                           type: string
                           maxLength: 10000000
                           description: The response's body.
+                        bodyEncoding:
+                          type: string
+                          enum:
+                            - utf8
+                            - base64
+                          description: How `body` is written.
+                        find:
+                          type: string
+                          minLength: 1
+                          maxLength: 10000
+                          description: Text in the response's body, for `edit`.
+                        replace:
+                          type: string
+                          maxLength: 10000000
+                          description: What to put wherever `find` stands.
                         requestHeaders:
                           type: array
                           items:
@@ -7226,6 +7341,46 @@ paths:
                           items:
                             type: string
                           description: What this browser cannot apply, and to which requests.
+                        replay:
+                          type: object
+                          properties:
+                            capture:
+                              type: string
+                            responses:
+                              type: integer
+                              description: How many requests it can answer.
+                            redacted:
+                              type: integer
+                              description: How many of the answers have secrets replaced in their body.
+                            lacking:
+                              type: integer
+                              description: How many more it cannot answer, because the capture lacks their whole response.
+                            passMisses:
+                              type: boolean
+                            misses:
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  method:
+                                    type: string
+                                  url:
+                                    type: string
+                                  why:
+                                    type: string
+                                required:
+                                  - method
+                                  - url
+                                  - why
+                              description: The first that differ.
+                          required:
+                            - capture
+                            - responses
+                            - redacted
+                            - lacking
+                            - passMisses
+                            - misses
+                          description: Present when it answers from a capture.
                         bodiesCut:
                           type: boolean
                           description: A long body is shown only in part here. The patch has all of it.
@@ -7306,6 +7461,226 @@ paths:
                       type: string
                 required:
                   - removed
+        4XX:
+          description: Refused.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+        5XX:
+          description: Failed.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /v1/captures/{capture}/replay:
+    post:
+      operationId: replay
+      tags:
+        - Patches
+      summary: Answer a tab's requests from a capture
+      description: It adds one patch, which answers in the recorded order, by method, URL and body. The server can be down. Needs level `control`.
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 64
+            description: A capture id, or `latest`.
+            example: latest
+          required: true
+          description: A capture id, or `latest`.
+          name: capture
+          in: path
+      requestBody:
+        required: true
+        content:
+          application/json:
+            example:
+              tab: active
+            schema:
+              type: object
+              properties:
+                tab:
+                  type: string
+                  minLength: 1
+                  maxLength: 64
+                  description: A tab id, or `active` for the tab in front.
+                match:
+                  type: string
+                  minLength: 1
+                  maxLength: 2000
+                  default: "*"
+                  description: Part of the URL; `*` stands for any run of characters.
+                passMisses:
+                  type: boolean
+                  default: false
+                  description: Send a request that the capture cannot answer to its real server, instead of cancelling it.
+                timeoutMs:
+                  type: integer
+                  minimum: 1
+                  maximum: 600000
+                  default: 30000
+                  description: The call's deadline, in milliseconds.
+              required:
+                - tab
+              additionalProperties: false
+      responses:
+        "201":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  id:
+                    type: string
+                  tab:
+                    type: string
+                  match:
+                    type: string
+                    minLength: 1
+                    maxLength: 2000
+                    description: Part of the URL; `*` stands for any run of characters.
+                  action:
+                    type: string
+                    enum:
+                      - drop
+                      - redirect
+                      - respond
+                      - edit
+                    description: Only `edit` contacts the original server.
+                  method:
+                    type: string
+                    pattern: ^[A-Za-z-]{1,20}$
+                    description: Only requests with this method.
+                  contains:
+                    type: string
+                    minLength: 1
+                    maxLength: 10000
+                    description: Only requests with this text in their body.
+                  operation:
+                    type: string
+                    minLength: 1
+                    maxLength: 200
+                    description: Only this GraphQL operation or JSON-RPC method.
+                  times:
+                    type: integer
+                    minimum: 1
+                    description: Stop after this many hits.
+                  redirectUrl:
+                    type: string
+                    maxLength: 65536
+                    description: Where `redirect` goes.
+                  status:
+                    type: integer
+                    minimum: 200
+                    maximum: 599
+                    description: The response's status.
+                  headers:
+                    type: array
+                    items:
+                      type: string
+                      maxLength: 100000
+                      pattern: ^[\w!#$%&'*+.^`|~-]+:[\t -~\u00a0-\u00ff]*$
+                    minItems: 1
+                    maxItems: 200
+                    description: "Response headers as `Name: value`. `Name:` removes one."
+                  body:
+                    type: string
+                    maxLength: 10000000
+                    description: The response's body.
+                  bodyEncoding:
+                    type: string
+                    enum:
+                      - utf8
+                      - base64
+                    description: How `body` is written.
+                  find:
+                    type: string
+                    minLength: 1
+                    maxLength: 10000
+                    description: Text in the response's body, for `edit`.
+                  replace:
+                    type: string
+                    maxLength: 10000000
+                    description: What to put wherever `find` stands.
+                  requestHeaders:
+                    type: array
+                    items:
+                      type: string
+                      maxLength: 100000
+                      pattern: ^[\w!#$%&'*+.^`|~-]+:[\t -~\u00a0-\u00ff]*$
+                    minItems: 1
+                    maxItems: 200
+                    description: Request headers, for `edit`.
+                  requestBody:
+                    type: string
+                    maxLength: 10000000
+                    description: The request's body, for `edit`.
+                  delayMs:
+                    type: integer
+                    minimum: 0
+                    maximum: 600000
+                    description: Hold the request for this long.
+                  hits:
+                    type: integer
+                  missed:
+                    type: integer
+                    description: Matching requests that the browser cancelled, or could not edit in full. They are not hits.
+                  limits:
+                    type: array
+                    items:
+                      type: string
+                    description: What this browser cannot apply, and to which requests.
+                  replay:
+                    type: object
+                    properties:
+                      capture:
+                        type: string
+                      responses:
+                        type: integer
+                        description: How many requests it can answer.
+                      redacted:
+                        type: integer
+                        description: How many of the answers have secrets replaced in their body.
+                      lacking:
+                        type: integer
+                        description: How many more it cannot answer, because the capture lacks their whole response.
+                      passMisses:
+                        type: boolean
+                      misses:
+                        type: array
+                        items:
+                          type: object
+                          properties:
+                            method:
+                              type: string
+                            url:
+                              type: string
+                            why:
+                              type: string
+                          required:
+                            - method
+                            - url
+                            - why
+                        description: The first that differ.
+                    required:
+                      - capture
+                      - responses
+                      - redacted
+                      - lacking
+                      - passMisses
+                      - misses
+                    description: Present when it answers from a capture.
+                  bodiesCut:
+                    type: boolean
+                    description: A long body is shown only in part here. The patch has all of it.
+                required:
+                  - id
+                  - tab
+                  - match
+                  - action
+                  - hits
         4XX:
           description: Refused.
           content:

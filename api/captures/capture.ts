@@ -155,7 +155,7 @@ export class Capture {
   }
 
   /** Writes synchronously: what an answer can show is already in the file, and a slow disk slows the link. */
-  append(deliveries: Delivery[]): void {
+  append(deliveries: (Delivery | { event: Event; data?: Buffer | undefined })[]): void {
     if (this.log === undefined) return;
     const before = { ...this.info.counts };
     try {
@@ -164,7 +164,7 @@ export class Capture {
         this.count(event);
         const seq = this.info.counts.events;
         if (data !== undefined) {
-          const bytes = Buffer.from(data, "base64");
+          const bytes = typeof data === "string" ? Buffer.from(data, "base64") : data;
           writeFileSync(this.bodyPath(seq), bytes, privateFile);
           this.info.bytes += bytes.length;
         }

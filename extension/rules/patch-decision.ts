@@ -72,8 +72,8 @@ export function decidePatch(rule: PatchRule, request: HeldRequest, patcher: Patc
   if (action === "edit") return decideEdit(rule, request, patcher);
   if (action === "drop") return { step: { kind: "cancel" }, counts: "hit" };
   if (redirectUrl) return { step: { kind: "redirect", url: redirectUrl }, counts: "hit" };
-  // webRequest can answer only by a redirect to a data: URL, which is sure to work for scripts alone.
-  if (patcher === "webRequest" && (request.type !== "script" || status !== 200))
+  // webRequest can answer only by a redirect to a data: URL, which has no status, and works only for these types.
+  if (patcher === "webRequest" && (!["script", "stylesheet", "image", "font"].includes(request.type) || status !== 200))
     return { step: { kind: "cancel" }, counts: "miss" };
   const headers = madeHeaders(rule, request.type, request.headers ?? []);
   return { step: { kind: "respond", status, headers, body: bodyBytes(rule) ?? "" }, counts: "hit" };

@@ -44,7 +44,7 @@ test("webRequest answers only a script, with status 200, and cancels the rest as
     counts: "hit",
   });
   expect(decide({ action: "respond", status: 404 }, "webRequest", { type: "script" })).toEqual(missed);
-  expect(decide({ action: "respond" }, "webRequest", { type: "image" })).toEqual(missed);
+  expect(decide({ action: "respond" }, "webRequest", { type: "document" })).toEqual(missed);
 });
 
 test("webRequest changes a status only after the hook, and otherwise applies the rest as a miss", () => {

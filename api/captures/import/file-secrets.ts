@@ -1,10 +1,10 @@
 import { limits } from "../../contract/limits.ts";
-import type { Delivery } from "../../contract/link/messages.ts";
 import { clipWithTotal } from "../../contract/paging.ts";
 import { findSecrets } from "../../contract/redaction/find-secrets.ts";
 import { type KnownSecrets, knownSecrets } from "../../contract/redaction/known-secrets.ts";
 import { REDACTED, redactBody, redactHeader, redactValue } from "../../contract/redaction/redact.ts";
 import { mayBeText } from "../bodies.ts";
+import type { Imported } from "./reader.ts";
 
 /** A file has no password fields to watch, so its secrets are its cookies and what its requests send under a secret name. */
 export class FileSecrets {
@@ -12,12 +12,12 @@ export class FileSecrets {
   private readonly found = { values: new Set<string>(), cookies: new Set<string>() };
   private readonly chars = { values: 0, cookies: 0 };
 
-  learn({ event, data }: Delivery): void {
+  learn({ event, data }: Imported): void {
     if ("headers" in event) for (const line of event.headers ?? []) this.learnHeader(line);
     if (event.type !== "request" && event.type !== "request_sent") return;
     this.learnText(event.url, "url");
     if (!data || !mayBeText(event.body?.contentType ?? "")) return;
-    const text = Buffer.from(data, "base64").toString();
+    const text = data.toString();
     this.learnText(text, /^[^\s[{=]+=/.test(text.slice(0, limits.secretChars)) ? "form" : "text");
   }
 
@@ -59,15 +59,15 @@ export class FileSecrets {
 }
 
 /** Redacts an event and its body, and only then cuts them to their limits. */
-export function redactDelivery({ event: raw, data }: Delivery, known: KnownSecrets): Delivery {
+export function redactImported({ event: raw, data }: Imported, known: KnownSecrets): Imported {
   const event = { ...redactValue(raw, known), ...("request" in raw && { request: raw.request }) };
   if (raw.type === "websocket" && raw.binary && "text" in event)
     event.text = btoa(redactBody(Buffer.from(raw.text, "base64").toString("latin1"), "", known).text);
   if ("text" in event) Object.assign(event, clipWithTotal(event.text, limits.consoleChars));
   if (data === undefined || !("body" in event) || !event.body) return { event };
   const { body } = event;
-  const { text, count } = redactBody(Buffer.from(data, "base64").toString("latin1"), body.contentType, known);
+  const { text, count } = redactBody(data.toString("latin1"), body.contentType, known);
   if (text.length > limits.bodyBytes) body.truncated = `cut at ${limits.bodyBytes / 1e6} MB`;
   body.redacted = Math.max(count, body.redacted ?? 0) || undefined;
-  return { event, data: Buffer.from(text.slice(0, limits.bodyBytes), "latin1").toString("base64") };
+  return { event, data: (count > 0 ? Buffer.from(text, "latin1") : data).subarray(0, limits.bodyBytes) };
 }

@@ -1,9 +1,9 @@
 import { charsetOf, headerValue, isText, mimeTypeOf } from "../../contract/content-type.ts";
 import { type Event, type ResourceType, resourceType, type StoredBody } from "../../contract/events.ts";
-import type { Delivery } from "../../contract/link/messages.ts";
 import { chromiumCause, firefoxCause } from "../../contract/network-errors.ts";
 import { parseUrl } from "../../contract/sites.ts";
 import type { HarContent, HarEntry, HarPairs } from "./har-entry.ts";
+import type { Imported } from "./reader.ts";
 
 /** Chrome's types and the values of Sec-Fetch-Dest, where they are not pillion's own. */
 const otherNames = new Map<string, ResourceType>([
@@ -49,7 +49,7 @@ function headerLines(headers: HarPairs, cookies: HarPairs, cookieHeader: "cookie
 function bodyIn(
   content: HarContent | null | undefined,
   headers: string[],
-): { body: StoredBody; data: string } | undefined {
+): { body: StoredBody; data: Buffer } | undefined {
   if (!content) return undefined;
   let contentType = headerValue(headers, "content-type") ?? content.mimeType?.replace(/^x-unknown$/, "") ?? "";
   const fields = content.params?.map(({ name, value }): [string, string] => [name, String(value ?? "")]) ?? [];
@@ -73,7 +73,7 @@ function bodyIn(
   const isShort = (content.size ?? 0) > bytes.length * (isText(contentType) && /^utf-16/.test(charset) ? 2 : 1) + 3;
   if (isShort && !content._redacted) truncated ??= "the HAR has only part of it";
   const size = truncated ? (content.size ?? bytes.length) : bytes.length;
-  return { body: { contentType, size, truncated, redacted: content._redacted }, data: bytes.toString("base64") };
+  return { body: { contentType, size, truncated, redacted: content._redacted }, data: bytes };
 }
 
 /** Turns a HAR's entries into events, and counts what they lack. */
@@ -83,7 +83,7 @@ export class HarEvents {
   private unexplained = 0;
   private readonly pagesWithDocument = new Set<string>();
 
-  of(entry: HarEntry, id: string): Delivery[] {
+  of(entry: HarEntry, id: string): Imported[] {
     const { startedDateTime: time, request, response } = entry;
     const { url } = request;
     const method = request.method.toUpperCase();
@@ -100,7 +100,7 @@ export class HarEvents {
     const about = { request: id, url };
     const endTime = time + (entry.time ?? 0);
     const origin = { resourceType: type, initiator: entry._initiator?.url };
-    const group: Delivery[] = [
+    const group: Imported[] = [
       {
         event: { type: "request", time, ...about, method, ...origin, headers: sent, body: upload?.body },
         data: upload?.data,
@@ -150,7 +150,7 @@ export class HarEvents {
     type: ResourceType,
     status: number,
     headers: string[],
-  ): Delivery {
+  ): Imported {
     const unfinished = comment === "It had not finished." || undefined;
     const error = response?._error || response?._failureText || (response?._charlesStatus === "FAILED" && "failed");
     if (error || (status === 0 && !unfinished)) {
@@ -169,7 +169,7 @@ export class HarEvents {
     if (kept) return { event: { type: "response_body", ...about, unfinished, body: kept.body }, data: kept.data };
     if (isEmpty && !hasNone) {
       const body = { contentType: headerValue(headers, "content-type") ?? "", size: 0 };
-      return { event: { type: "response_body", ...about, unfinished, body }, data: "" };
+      return { event: { type: "response_body", ...about, unfinished, body }, data: Buffer.alloc(0) };
     }
     const reason = hasNone ? "it has none" : "the HAR does not hold it";
     const event: Event = {

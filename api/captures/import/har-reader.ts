@@ -1,17 +1,17 @@
 import { JSONParser, TokenType } from "@streamparser/json";
 import { messageOf, PillionError } from "../../contract/errors.ts";
 import { limits } from "../../contract/limits.ts";
-import type { Delivery } from "../../contract/link/messages.ts";
 import { harEntry } from "./har-entry.ts";
 import { HarEvents } from "./har-events.ts";
+import type { Imported } from "./reader.ts";
 import { type Provenance, tooLarge, unreadable } from "./reader.ts";
 
 /** Holds one entry of the file at a time. */
-export async function* readHar(chunks: AsyncIterable<Uint8Array>, provenance: Provenance): AsyncGenerator<Delivery[]> {
+export async function* readHar(chunks: AsyncIterable<Uint8Array>, provenance: Provenance): AsyncGenerator<Imported[]> {
   const paths = ["$.log.entries.*", "$.log.creator.name", "$.log.comment"];
   const parser = new JSONParser({ paths, keepStack: false, stringBufferSize: 65_536 });
   const events = new HarEvents();
-  const ready: Delivery[][] = [];
+  const ready: Imported[][] = [];
   let [size, sizeAtEntry, entries, depth] = [0, 0, 0, 0];
 
   parser.onToken = ({ token }) => {

@@ -7,7 +7,7 @@ import type { KnownSecrets } from "../../contract/redaction/known-secrets.ts";
 import { redact } from "../../contract/redaction/redact.ts";
 import type { Capture } from "../capture.ts";
 import type { CaptureStore } from "../store.ts";
-import { FileSecrets, redactDelivery } from "./file-secrets.ts";
+import { FileSecrets, redactImported } from "./file-secrets.ts";
 import { readHar } from "./har-reader.ts";
 import { type Provenance, tooLarge } from "./reader.ts";
 import { Spool } from "./spool.ts";
@@ -44,7 +44,7 @@ export async function importCapture(
   let capture: Capture | undefined;
   try {
     for await (const group of readHar(limited(chunks, signal), provenance)) {
-      for (const delivery of group) secrets.learn(delivery);
+      for (const each of group) secrets.learn(each);
       spool.add(group);
     }
     if (secrets.overflowed)
@@ -70,7 +70,7 @@ async function fill(capture: Capture, spool: Spool, known: KnownSecrets, signal:
   const { info } = capture;
   let [first, last, firstUrl] = [Number.POSITIVE_INFINITY, 0, ""];
   for (const group of spool.oldestFirst()) {
-    const clean = group.map((delivery) => redactDelivery(delivery, known));
+    const clean = group.map((each) => redactImported(each, known));
     for (const { event } of clean) {
       [first, last] = [Math.min(first, event.time), Math.max(last, event.time)];
       if (event.type !== "request") continue;

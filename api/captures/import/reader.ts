@@ -1,5 +1,11 @@
 import { PillionError } from "../../contract/errors.ts";
-import type { Delivery } from "../../contract/link/messages.ts";
+import type { Event } from "../../contract/events.ts";
+
+/** An event, with the body that it describes. */
+export interface Imported {
+  event: Event;
+  data?: Buffer | undefined;
+}
 
 /** What a reader has learnt of its file by the time that it ends. */
 export interface Provenance {
@@ -10,7 +16,7 @@ export interface Provenance {
 }
 
 /** Turns one kind of file into groups of events, not yet redacted. Groups are stored in the order of their first times. */
-export type Reader = (chunks: AsyncIterable<Uint8Array>, provenance: Provenance) => AsyncIterable<Delivery[]>;
+export type Reader = (chunks: AsyncIterable<Uint8Array>, provenance: Provenance) => AsyncIterable<Imported[]>;
 
 export function unreadable(why: string, hint = "Save the HAR again, unzipped and in UTF-8."): PillionError {
   return new PillionError("invalid_request", `${why} Nothing was imported.`, hint);

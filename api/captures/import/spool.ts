@@ -1,12 +1,14 @@
 import { closeSync, openSync, readSync, unlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Delivery } from "../../contract/link/messages.ts";
 import { randomId } from "../../contract/link/proof.ts";
 import { privateFile, storageFailure } from "../../home/files.ts";
+import type { Imported } from "./reader.ts";
+
+type Stretch = [from: number, length: number];
 
 /** Holds events on disk until all of a file's secrets are known. Its file has no name, so not even a crash leaves it. */
 export class Spool {
-  private readonly groups: { time: number; at: number; length: number }[] = [];
+  private readonly groups: { time: number; events: Stretch; bodies: (Stretch | undefined)[] }[] = [];
   private readonly file: number;
   private size = 0;
 
@@ -16,23 +18,36 @@ export class Spool {
     this.onDisk(() => unlinkSync(path));
   }
 
-  add(group: Delivery[]): void {
-    const bytes = Buffer.from(JSON.stringify(group));
-    this.onDisk(() => writeFileSync(this.file, bytes));
-    this.groups.push({ time: group[0]?.event.time ?? 0, at: this.size, length: bytes.length });
-    this.size += bytes.length;
+  add(group: Imported[]): void {
+    const events = this.write(Buffer.from(JSON.stringify(group.map(({ event }) => event))));
+    this.groups.push({
+      time: group[0]?.event.time ?? 0,
+      events,
+      bodies: group.map(({ data }) => data && this.write(data)),
+    });
   }
 
-  *oldestFirst(): Generator<Delivery[]> {
-    for (const { at, length } of this.groups.sort((a, b) => a.time - b.time)) {
-      const bytes = Buffer.allocUnsafe(length);
-      this.onDisk(() => readSync(this.file, bytes, 0, length, at));
-      yield JSON.parse(bytes.toString());
+  *oldestFirst(): Generator<Imported[]> {
+    for (const { events, bodies } of this.groups.sort((a, b) => a.time - b.time)) {
+      const parsed: Imported["event"][] = JSON.parse(this.read(events).toString());
+      yield parsed.map((event, at) => ({ event, data: bodies[at] && this.read(bodies[at]) }));
     }
   }
 
   close(): void {
     closeSync(this.file);
+  }
+
+  private write(bytes: Buffer): Stretch {
+    this.onDisk(() => writeFileSync(this.file, bytes));
+    this.size += bytes.length;
+    return [this.size - bytes.length, bytes.length];
+  }
+
+  private read([from, length]: Stretch): Buffer {
+    const bytes = Buffer.allocUnsafe(length);
+    this.onDisk(() => readSync(this.file, bytes, 0, length, from));
+    return bytes;
   }
 
   private onDisk<Result>(work: () => Result): Result {

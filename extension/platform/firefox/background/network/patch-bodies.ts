@@ -2,8 +2,17 @@ import { limits } from "../../../../../api/contract/limits.ts";
 import type { PatchRule } from "../../../../../api/contract/operations/patches.ts";
 import type { Claim } from "../../../../background/patches/platform.ts";
 import { byteString, fromByteString } from "../../../../rules/bytes.ts";
+import { type SentBody, unseenBody } from "../../../../rules/patch-match.ts";
 import { bodyBytes, noResponseNote, notFoundNote, replacedIn, unsearchedNote } from "../../../../rules/patching.ts";
 import { firefox } from "../api.ts";
+import { type RequestDetails, requestBody } from "./request-details.ts";
+
+/** A request's body, for matching. One that could not be read, or only in part, says so. */
+export function sentBody(details: RequestDetails): SentBody | undefined {
+  const body = requestBody(details, "");
+  if (!body) return details.requestBody?.error ? unseenBody : undefined;
+  return body.size > limits.bodyBytes ? { ...body, truncated: "too large" } : body;
+}
 
 /** A request whose response is being edited. */
 export interface Editing {

@@ -21,18 +21,18 @@ import {
   workerNote,
 } from "../../../../rules/patching.ts";
 import { firefox } from "../api.ts";
-import { type Editing, editBody } from "./patch-bodies.ts";
-import { headerLines, isHandedToWorker, type RequestDetails, requestBody, seenRequest } from "./request-details.ts";
+import { type Editing, editBody, sentBody } from "./patch-bodies.ts";
+import { headerLines, isHandedToWorker, type RequestDetails, seenRequest } from "./request-details.ts";
 
 export function patchLimits(rule: Rule): string[] {
   const hooked = "the page's own fetch and asynchronous XHR";
   if (rule.replay)
     return [
-      `Firefox can answer only ${hooked}, and scripts with status 200. Other requests, the page's own among them, are cancelled and counted as missed. Replay into a page that is open, narrow it with \`match\`, or use Chromium.`,
+      `Firefox can answer only ${hooked}, and scripts, styles, images and fonts with status 200. Other requests, the page's own among them, are cancelled and counted as missed. Replay into a page that is open, narrow it with \`match\`, or use Chromium.`,
     ];
   if (rule.action === "respond")
     return [
-      `Firefox can answer only ${hooked}, and scripts with status 200. Other matching requests are cancelled and counted as missed.`,
+      `Firefox can answer only ${hooked}, and scripts, styles, images and fonts with status 200. Other matching requests are cancelled and counted as missed.`,
     ];
   const parts = (["status", "requestBody"] as const).filter((part) => rule[part] !== undefined);
   return parts.length > 0
@@ -74,7 +74,7 @@ export function interceptRequests(
       return {};
     }
     editing.delete(requestId);
-    const seen = { ...seenRequest(details), body: requestBody(details, "") };
+    const seen = { ...seenRequest(details), body: sentBody(details) };
     const begun = type === "xmlhttprequest" ? claimed(method, url) : undefined;
     const patch = begun?.patch ?? patches.find(seen, marks.wasRedirected(requestId));
     if (!patch) return {};
@@ -125,7 +125,7 @@ export function interceptRequests(
         cancel:
           !!patches.host() &&
           hostIn(details.originUrl) === patches.host() &&
-          patches.cancel({ ...details, body: requestBody(details, "") }, workerNote),
+          patches.cancel({ ...details, body: sentBody(details) }, workerNote),
       }),
       { ...filter, tabId: -1 },
       ["blocking", "requestBody"],

@@ -115,7 +115,11 @@ export class RequestWatch {
     if (to.startsWith("data:") && patch?.rule.action === "respond") {
       const bytes = atob(to.slice(to.indexOf(",") + 1));
       this.responded({ ...response, status: 200, statusText: "", headers: [], patch: patch.id });
-      this.sink.body(response.time, { bytes, contentType: "text/javascript", size: bytes.length });
+      this.sink.body(response.time, {
+        bytes,
+        contentType: to.slice("data:".length, to.indexOf(";base64,")),
+        size: bytes.length,
+      });
     } else if (/^(moz-extension|data):/.test(to)) {
       // A blocker's stand-in script. No further event follows.
       this.sent();
