@@ -136,9 +136,9 @@ export async function click(
 ): Promise<object> {
   const [button, held] = buttons[name];
   const keys = modifierState(modifiers);
-  // Pages note where the pointer is before the press comes. React does so in a task that it queues after ours.
   move(point, keys);
-  await goOnAfter(nextTask().then(nextTask), call);
+  // Pages note where the pointer is before the press comes. React queues its task for that from a promise.
+  await goOnAfter(Promise.resolve().then(nextTask), call);
   for (let detail = 1; detail <= count; detail++) {
     if (detail > 1) await goOnAfter(nextTask(), call);
     const init = { ...keys, button, detail };
