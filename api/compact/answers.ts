@@ -6,6 +6,7 @@ import { actionWriters } from "./actions.ts";
 import { agentWriters } from "./agents.ts";
 import { bridgeWriters } from "./bridge.ts";
 import { captureWriters } from "./captures.ts";
+import { compareWriters } from "./compare.ts";
 import { diagnosisWriters } from "./diagnosis.ts";
 import { explainWriters } from "./explain.ts";
 import { patchWriters } from "./patches.ts";
@@ -27,6 +28,7 @@ const writers: Writers<JsonOperation> = {
   ...tableWriters,
   ...actionWriters,
   ...diagnosisWriters,
+  ...compareWriters,
   ...explainWriters,
   ...patchWriters,
   ...captureWriters,

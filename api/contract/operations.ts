@@ -3,6 +3,7 @@ import { actionOperations } from "./operations/actions.ts";
 import { agentOperations } from "./operations/agents.ts";
 import { bridgeOperations } from "./operations/bridge.ts";
 import { captureOperations } from "./operations/captures.ts";
+import { compareOperations } from "./operations/compare.ts";
 import { diagnosisOperations } from "./operations/diagnosis.ts";
 import { explainOperations } from "./operations/explain.ts";
 import { patchOperations } from "./operations/patches.ts";
@@ -20,6 +21,7 @@ const single = {
   ...tableOperations,
   ...actionOperations,
   ...diagnosisOperations,
+  ...compareOperations,
   ...explainOperations,
   ...captureOperations,
   ...patchOperations,

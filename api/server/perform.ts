@@ -17,6 +17,7 @@ import { captureExportHandlers } from "./handlers/capture-export.ts";
 import { captureImportHandlers } from "./handlers/capture-import.ts";
 import { captureReadingHandlers } from "./handlers/capture-reading.ts";
 import { captureHandlers } from "./handlers/captures.ts";
+import { compareHandlers } from "./handlers/compare.ts";
 import { diagnosisHandlers } from "./handlers/diagnosis.ts";
 import type { Call, Handlers, Particulars } from "./handlers/handler.ts";
 import { patchHandlers } from "./handlers/patches.ts";
@@ -30,6 +31,7 @@ const handlers: Handlers<BridgeOperation> = {
   ...captureExportHandlers,
   ...captureImportHandlers,
   ...diagnosisHandlers,
+  ...compareHandlers,
   ...patchHandlers,
   ...stepHandlers,
   ...agentHandlers,
