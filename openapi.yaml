@@ -4410,6 +4410,139 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Error"
+  /v1/captures/{capture}/compare:
+    get:
+      operationId: compare
+      tags:
+        - Diagnosis
+      summary: Say what differs between a working capture and a broken one
+      description: Ids, times, hashes in names, cache hits, polling and order are no differences. Needs level `read`.
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 64
+            description: "The broken run: a capture id, or `latest`."
+            example: latest
+          required: true
+          description: "The broken run: a capture id, or `latest`."
+          name: capture
+          in: path
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 64
+            description: "The working run: a capture id."
+            example: latest
+          required: true
+          description: "The working run: a capture id."
+          name: with
+          in: query
+        - schema:
+            type: integer
+            minimum: 0
+            maximum: 100000
+            default: 20
+            description: The most differences to return.
+          required: false
+          description: The most differences to return.
+          name: limit
+          in: query
+        - schema:
+            type: integer
+            minimum: 0
+            default: 0
+            description: How many items to skip.
+          required: false
+          description: How many items to skip.
+          name: offset
+          in: query
+      responses:
+        "200":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  differences:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        kind:
+                          type: string
+                          enum:
+                            - failed
+                            - status
+                            - missing
+                            - added
+                            - pending
+                            - header
+                            - sent
+                            - json
+                            - error
+                        url:
+                          type: string
+                          description: The request's URL, or where an error was thrown.
+                        method:
+                          type: string
+                        operation:
+                          type: string
+                          description: The GraphQL operation or JSON-RPC method.
+                        path:
+                          type: string
+                          description: "The header, or the field: `items[2].price`."
+                        before:
+                          type:
+                            - string
+                            - "null"
+                          description: What the working run had, or null for nothing. A field's value is JSON.
+                        after:
+                          type:
+                            - string
+                            - "null"
+                          description: What the broken run had, or null for nothing.
+                        count:
+                          type: integer
+                          description: How many items or requests differ in this way, when that is more than one.
+                        requestBefore:
+                          type: string
+                          description: The request's id in the working capture.
+                        requestAfter:
+                          type: string
+                          description: The request's id in the broken capture.
+                      required:
+                        - kind
+                        - url
+                        - before
+                        - after
+                    description: The likeliest cause first.
+                  total:
+                    type: integer
+                  coverage:
+                    type: string
+                    description: What was compared, and what could not be.
+                  complete:
+                    type: boolean
+                    description: False when a difference could have gone unseen. `coverage` says why.
+                required:
+                  - differences
+                  - total
+                  - coverage
+                  - complete
+        4XX:
+          description: Refused.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+        5XX:
+          description: Failed.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
   /v1/tabs/{tab}/explain:
     get:
       operationId: explain

@@ -8,7 +8,7 @@ import { newErrors } from "./errors.ts";
 import { cookieChange, type HeaderChange, headerChanges } from "./headers.ts";
 import { anyItem, type Change, JsonComparer, typeOf } from "./json-changes.ts";
 import { pathShape } from "./noise.ts";
-import { notJson, pairRequests, type Series, sentFields } from "./pairing.ts";
+import { notJson, pairRequests, queriesOf, type Series, sentFields } from "./pairing.ts";
 import { type Run, type RunRequest, readRun } from "./run.ts";
 
 type Page = { limit: number; offset: number };
@@ -74,15 +74,21 @@ class Differences {
   keep(key: string, difference: Found): void {
     const known = this.found.get(key);
     if (!known) this.found.set(key, difference);
-    else this.found.set(key, { ...(difference.weight > known.weight ? difference : known), count: (known.count ?? 1) + 1 });
+    else
+      this.found.set(key, {
+        ...(difference.weight > known.weight ? difference : known),
+        count: (known.count ?? 1) + 1,
+      });
   }
 
   addAlone(kind: "missing" | "added", series: Series): void {
     const request = series.requests.findLast(({ cause }) => cause && cause !== "aborted_by_page") ?? series.last;
     const text = outcomeText(request);
     const failed = request.cause && !isUnsettled(request.cause);
-    if (kind === "missing") this.add(series, request, undefined, failed ? weights.added : weights.missing, { kind, before: text });
-    else this.add(series, undefined, request, failed ? weights.brokenRequest - 1 : weights.added, { kind, after: text });
+    if (kind === "missing")
+      this.add(series, request, undefined, failed ? weights.added : weights.missing, { kind, before: text });
+    else
+      this.add(series, undefined, request, failed ? weights.brokenRequest - 1 : weights.added, { kind, after: text });
   }
 
   addPair(before: Series, after: Series): void {
@@ -90,7 +96,8 @@ class Differences {
     const old = [...was.values()].at(-1) as RunRequest;
     const novel = [...is].find(([outcome]) => !was.has(outcome))?.[1];
     const now = novel ?? is.get(outcomeOf(old)) ?? ([...is.values()].at(-1) as RunRequest);
-    const add = (weight: number, fields: Parameters<Differences["add"]>[4]): void => this.add(after, old, now, weight, fields);
+    const add = (weight: number, fields: Parameters<Differences["add"]>[4]): void =>
+      this.add(after, old, now, weight, fields);
     const addHeader = (change: HeaderChange): void => add(weights.header, { kind: "header", ...change });
     const addFields = (kind: "json" | "sent", prefix: string, changes: Change[]): void => {
       for (const change of changes) {
@@ -106,14 +113,18 @@ class Differences {
       const outcome = outcomeOf(now);
       const kind = outcome === "pending" ? "pending" : /^\d/.test(outcome) ? "status" : "failed";
       const isWorse = !old.cause && !/^2|^aborted/.test(outcome);
-      add(isWorse ? weights.brokenRequest : weights.status, { kind, before: outcomeText(old), after: outcomeText(now) });
+      add(isWorse ? weights.brokenRequest : weights.status, {
+        kind,
+        before: outcomeText(old),
+        after: outcomeText(now),
+      });
     }
     if (now.request.resourceType === "ping") return;
     headerChanges("request", old, now, this.localize).forEach(addHeader);
     // An error page has another type, and that is no news.
     const isErrorPage = novel && [old, now].some(({ response }) => (response?.status ?? 0) >= 400);
     if (!isErrorPage) headerChanges("response", old, now, this.localize).forEach(addHeader);
-    if (now.request.resourceType !== "image") addFields("sent", "?", this.json.changes(before.query, after.query));
+    if (now.request.resourceType !== "image") addFields("sent", "?", this.json.changes(...queriesOf(before, after)));
     if (before.sent !== after.sent) {
       const [from, to] = [sentFields(before.last), sentFields(after.last)];
       if (from !== notJson && to !== notJson) addFields("sent", "", this.json.changes(from, to));
@@ -131,7 +142,12 @@ class Differences {
     before: RunRequest | undefined,
     after: RunRequest | undefined,
     weight: number,
-    fields: { kind: Difference["kind"]; path?: string | undefined; before?: string | undefined; after?: string | undefined },
+    fields: {
+      kind: Difference["kind"];
+      path?: string | undefined;
+      before?: string | undefined;
+      after?: string | undefined;
+    },
   ): void {
     const { request, row } = (after ?? before) as RunRequest;
     const { kind, path } = fields;
@@ -196,7 +212,10 @@ export async function compareRuns(working: Run, broken: Run, page: Page, signal?
   ].filter(Boolean);
   const remarks = [
     `Requests in both runs: ${pairs.length}.`,
-    working.origin !== broken.origin && working.origin && broken.origin && `${working.origin} stands for ${broken.origin}.`,
+    working.origin !== broken.origin &&
+      working.origin &&
+      broken.origin &&
+      `${working.origin} stands for ${broken.origin}.`,
     notJson > 0 && `Text bodies that are not JSON, so not compared: ${notJson}.`,
     unsteady > 0 && `Fields left out for changing within a run: ${unsteady}.`,
   ];

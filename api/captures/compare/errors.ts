@@ -7,7 +7,10 @@ type Said = Pick<PageEvent, "text" | "source"> & { cause?: string | undefined };
 
 /** Two errors are the same if they share a key. Browsers word the engine's errors differently, but agree on the line. */
 export function errorKeys({ text, source = "", cause }: Said, acrossBrowsers: boolean): string[] {
-  const line = (text.slice(0, limits.evidenceChars).split("\n")[0] as string).replace(/^Uncaught (\(in promise\) )?/, "");
+  const line = (text.slice(0, limits.evidenceChars).split("\n")[0] as string).replace(
+    /^Uncaught (\(in promise\) )?/,
+    "",
+  );
   const words = withoutNoise(line.replace(/\w+:\/\/[^\s/]+/g, "")).replace(/\d+/g, "0");
   if (!acrossBrowsers) return [words];
   const [, file = "", number] = /^(.*?):(\d+):\d+$/.exec(source) ?? [];

@@ -11,7 +11,13 @@ export interface HeaderChange {
 type Steady = (value: string, url: string) => string;
 
 const asList: Steady = (value) =>
-  String(withoutNoise(value.replace(/'(nonce|sha\d+)-[^']*'/g, "'$1'")).toLowerCase().split(/\s*[,;]\s*/).filter(Boolean).sort());
+  String(
+    withoutNoise(value.replace(/'(nonce|sha\d+)-[^']*'/g, "'$1'"))
+      .toLowerCase()
+      .split(/\s*[,;]\s*/)
+      .filter(Boolean)
+      .sort(),
+  );
 const firstWord: Steady = (value) => value.split(/[ ;]/)[0]?.toLowerCase() ?? "";
 const mimeType: Steady = (value) => mimeTypeOf(value).replace(/^\w+\/(x-)?(java|ecma)script$/, "script");
 const present: Steady = () => "";
@@ -78,12 +84,18 @@ export function headerChanges(
 
 /** The names of the cookies that only one of two requests sent. */
 export function cookieChange(before: RunRequest, after: RunRequest): HeaderChange | undefined {
-  if ([before, after].some((each) => isCached(each) || !each.response || !each.request.headers?.length)) return undefined;
+  if ([before, after].some((each) => isCached(each) || !each.response || !each.request.headers?.length))
+    return undefined;
   const namesIn = ({ request }: RunRequest): string[] =>
     (headerValue(request.headers, "cookie") ?? "").split(/; */).map((pair) => withoutNoise(pair.split("=")[0] ?? ""));
   const only = (one: RunRequest, other: RunRequest): string | undefined => {
     const others = new Set(namesIn(other));
-    return namesIn(one).filter((name) => name && !others.has(name)).sort().join(", ") || undefined;
+    return (
+      namesIn(one)
+        .filter((name) => name && !others.has(name))
+        .sort()
+        .join(", ") || undefined
+    );
   };
   const change = { path: "request cookie", before: only(before, after), after: only(after, before) };
   return change.before || change.after ? change : undefined;

@@ -1,5 +1,6 @@
 import { limits } from "../../contract/limits.ts";
 import { REDACTED } from "../../contract/redaction/redact.ts";
+import { groupBy } from "./group-by.ts";
 import { isSameValue, steadyPart, withoutNoise } from "./noise.ts";
 
 export interface Change {
@@ -65,7 +66,9 @@ export class JsonComparer {
     if (this.isTooDeep(depth)) return true;
     if (Array.isArray(before)) {
       const others = after as unknown[];
-      return before.length === others.length && before.every((item, at) => this.isAlike(item, others[at], name, depth + 1));
+      return (
+        before.length === others.length && before.every((item, at) => this.isAlike(item, others[at], name, depth + 1))
+      );
     }
     const keys = Object.keys(before as Fields);
     return (
@@ -83,7 +86,10 @@ export class JsonComparer {
       const into = (from: string | undefined, to: string | undefined): void => {
         const key = (to ?? from) as string;
         const step = /^[\w$@-]+$/.test(key) ? `${path && "."}${key}` : `[${JSON.stringify(key)}]`;
-        const [was, is] = [from === undefined ? from : fieldOf(before, from), to === undefined ? to : fieldOf(after, to)];
+        const [was, is] = [
+          from === undefined ? from : fieldOf(before, from),
+          to === undefined ? to : fieldOf(after, to),
+        ];
         this.walk(was, is, path + step, key, depth + 1, found);
       };
       // Fields that are named by random ids are the items of a list.
@@ -94,7 +100,8 @@ export class JsonComparer {
       for (const [from, to] of this.pairItems(items(gone, before), items(come, after), name, depth + 1))
         into(gone[from], come[to]);
       const paired = new Set([...gone, ...come]);
-      for (const key of Object.keys({ ...(before as Fields), ...(after as Fields) })) if (!paired.has(key)) into(key, key);
+      for (const key of Object.keys({ ...(before as Fields), ...(after as Fields) }))
+        if (!paired.has(key)) into(key, key);
     } else found.push({ path, before, after });
   }
 
@@ -108,7 +115,7 @@ export class JsonComparer {
       come.delete(to);
     };
     const pairBy = (keyOf: (item: unknown) => unknown): void => {
-      const waiting = Map.groupBy([...gone].reverse(), (from) => keyOf(before[from]));
+      const waiting = groupBy([...gone].reverse(), (from) => keyOf(before[from]));
       waiting.delete(undefined);
       for (const to of come) {
         const from = waiting.get(keyOf(after[to]))?.pop();
@@ -129,7 +136,11 @@ export class JsonComparer {
       const known = new Map(Array.from(gone, (from) => [from, new Set(fieldsOf(before[from]))]));
       const likeness = [...come].flatMap((to) => {
         const fields = fieldsOf(after[to]);
-        return Array.from(known, ([from, own]) => ({ from, to, shared: fields.filter((each) => own.has(each)).length }));
+        return Array.from(known, ([from, own]) => ({
+          from,
+          to,
+          shared: fields.filter((each) => own.has(each)).length,
+        }));
       });
       for (const { from, to } of likeness.sort((a, b) => b.shared - a.shared))
         if (gone.has(from) && come.has(to)) pair(from, to);

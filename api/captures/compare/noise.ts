@@ -7,7 +7,8 @@ const fileHash = /(?<=[./-])[\w-]{8}(?=(\.chunk|\.min)?\.(m?js|css|wasm|woff2?|p
 const timeName =
   /(^|_)(at|ts|time|timestamp|now|took|elapsed|latency|uptime|expires(_in)?|expiry|exp|iat|created|updated|modified|duration_ms|time_ms)$/;
 const idName = /(^|_)(ids?|seq|pid)$/;
-const tokenName = /(^|_)(uuid|guid|nonce|etag|cursor|csrf|xsrf|signature|(request|trace|span|correlation|session)_?id)$/;
+const tokenName =
+  /(^|_)(uuid|guid|nonce|etag|cursor|csrf|xsrf|signature|(request|trace|span|correlation|session)_?id)$/;
 const cacheBuster = /^(_+|_?t|v|r|cb|rnd|rand|random|ver|hash|nocache|cache_?bust(er)?|_rsc|dpl)$/i;
 
 const snakeCase = (name: string): string =>

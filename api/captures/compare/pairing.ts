@@ -3,6 +3,7 @@ import { operationsOf } from "../../contract/api-operation.ts";
 import { limits } from "../../contract/limits.ts";
 import { siteOf } from "../../contract/sites.ts";
 import { mayBeText } from "../bodies.ts";
+import { groupBy } from "./group-by.ts";
 import type { JsonComparer } from "./json-changes.ts";
 import { isNoiseParameter, pathShape, withoutNoise } from "./noise.ts";
 import type { Body, Run, RunRequest } from "./run.ts";
@@ -81,6 +82,16 @@ function seriesOf(run: Run, json: JsonComparer): Map<string, Series> {
   return all;
 }
 
+/** The parameters to compare. One that is noise in only one of the two is compared by its values. */
+export function queriesOf(before: Series, after: Series): [object, object] {
+  const names = Object.keys({ ...before.query, ...after.query });
+  const parameters = ({ query, last }: Series): object =>
+    Object.fromEntries(
+      names.map((name) => [name, query[name] ?? siteOf(last.request.url)?.searchParams.get(name) ?? undefined]),
+    );
+  return [parameters(before), parameters(after)];
+}
+
 /** A page makes more or fewer of these as time passes. */
 const mayRepeat = ({ last }: Series): boolean =>
   /^(fetch|ping|image|media|websocket|other)$/.test(last.request.resourceType);
@@ -98,7 +109,7 @@ export function pairRequests(working: Run, broken: Run, json: JsonComparer): Pai
   };
   const pairBy = (keyOf: (series: Series) => string): void => {
     if (gone.size === 0 || come.size === 0) return;
-    const waiting = Map.groupBy([...gone].reverse(), keyOf);
+    const waiting = groupBy([...gone].reverse(), keyOf);
     for (const is of come) pair(waiting.get(keyOf(is))?.pop(), is);
   };
   // Staging and production each have their own hosts for APIs and files.
@@ -114,7 +125,7 @@ export function pairRequests(working: Run, broken: Run, json: JsonComparer): Pai
   /** Where several requests look alike, their answers tell which is which. */
   const pairAlike = (keyOf: (series: Series) => string): void => {
     const keys = new Map([...gone, ...come].map((series) => [series, keyOf(series)]));
-    const alike = Map.groupBy(keys.values(), (key) => key);
+    const alike = groupBy(keys.values(), (key) => key);
     const known = (series: Series): string => keys.get(series) as string;
     pairBy((series) => known(series) + (alike.get(known(series))?.[2] === undefined ? "" : answer(series)));
     pairBy(known);

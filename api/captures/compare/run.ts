@@ -71,7 +71,9 @@ export async function readRun(capture: CaptureView): Promise<Run> {
   const damagedLines = await capture.read(add, sieve);
   for (const request of fold.pending()) Object.assign(request, { pending: true });
 
-  const page = requests.find(({ request, response }) => request.resourceType === "document" && response?.status === 200);
+  const page = requests.find(
+    ({ request, response }) => request.resourceType === "document" && response?.status === 200,
+  );
   const agent = headerValue((page ?? requests[0])?.request.headers, "user-agent");
   const lacks = [
     before && "began after its page did",
