@@ -5037,6 +5037,9 @@ paths:
                             - at
                             - from
                           description: Present when it came from a file. It then has no tab, and its times are those in the file.
+                        owner:
+                          type: string
+                          description: The name of the named token that made it. Only the session token is told.
                       required:
                         - id
                         - tab
@@ -8614,6 +8617,40 @@ paths:
                     type: string
                 required:
                   - revoked
+        4XX:
+          description: Refused.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+        5XX:
+          description: Failed.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /v1/viewer-codes:
+    post:
+      operationId: create_viewer_code
+      tags:
+        - Bridge
+      summary: Make a code that signs the viewer in, once
+      description: Open `/#/?code=CODE`. The viewer then has the rights of the session token. Needs the session token.
+      responses:
+        "201":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  code:
+                    type: string
+                  expiresInMs:
+                    type: integer
+                required:
+                  - code
+                  - expiresInMs
         4XX:
           description: Refused.
           content:

@@ -18,5 +18,6 @@ export const bridgeWriters: Writers<keyof typeof bridgeOperations> = {
       ),
     ) || "No pairings.",
   revoke_pairing: ({ revoked }) => `Revoked ${revoked}.`,
+  create_viewer_code: ({ code }) => code,
   stop_bridge: () => "Stopping.",
 };

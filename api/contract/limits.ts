@@ -82,6 +82,9 @@ export const limits = {
   proofMs: 5_000,
   unprovenPeers: 16,
   pairingWindowMs: 600_000,
+  viewerCodeMs: 60_000,
+  viewerBodyChars: 500_000,
+  viewerFindings: 100,
   heartbeatMs: 20_000,
   launchMs: 40_000,
   tokens: 1_000,
@@ -106,6 +109,16 @@ export const limits = {
 
 /** The waits that pace pillion's own work. Each comment says what is being waited for. */
 export const waits = {
+  // The viewer
+  /** Its lists, between two looks at the bridge. */
+  viewerRefreshMs: 2_000,
+  /** The timeline, for more events to draw at once. */
+  viewerDrawMs: 100,
+  /** A search in bodies, for the next letter. */
+  viewerTypingMs: 250,
+  /** A button that says that it has copied, before it says what it does again. */
+  viewerCopiedMs: 1_500,
+
   // The bridge and its clients
   /** `status` waiting for each browser. */
   describeMs: 2_000,

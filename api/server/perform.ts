@@ -38,6 +38,9 @@ const handlers: Handlers<BridgeOperation> = {
   ...walletHandlers,
 };
 
+/** An open viewer asks for these every few seconds, which would push all else out of the log. */
+const refreshedByViewer: OperationName[] = ["list_tabs", "list_captures", "get_capture", "list_patches"];
+
 /** What an access request asks for. Its reason is free text, and stays out of the log. */
 function askedIn({ want, site }: Input<"request_access">): Particulars {
   const detail = `want ${want}`;
@@ -82,7 +85,8 @@ export async function perform(
     outcome = toFailure(error).code;
     throw error;
   } finally {
-    if (outcome !== "ok" || logged)
+    const isRefresh = caller.isViewer && refreshedByViewer.includes(name);
+    if (outcome !== "ok" || (logged && !isRefresh))
       call.bridge.activity.add({ agent: caller.name, token: caller.id, operation: name, ...place, outcome });
   }
 }

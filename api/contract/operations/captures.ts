@@ -142,7 +142,14 @@ export const captureOperations = {
     path: "/v1/captures",
     input: z.strictObject(listPage),
     output: z.object({
-      captures: z.array(captureInfo),
+      captures: z.array(
+        captureInfo.extend({
+          owner: z
+            .string()
+            .optional()
+            .describe("The name of the named token that made it. Only the session token is told."),
+        }),
+      ),
       total: z.int(),
       closed: z.int().optional().describe("How many more are closed to named tokens, by Off, Unpair or Block."),
       unreadable: z.array(z.object({ id: z.string(), reason: z.string() })).optional(),

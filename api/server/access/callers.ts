@@ -6,12 +6,15 @@ import type { Agent } from "../../contract/link/messages.ts";
 import type { Access } from "../../contract/operation.ts";
 import type { TokenInfo } from "../../contract/operations/agents.ts";
 import { isNamedToken, TokenFile } from "../../home/tokens.ts";
+import { ViewerAccess } from "./viewer-access.ts";
 
 /** Who made a call. The session token is one caller across restarts. */
 export interface Caller extends Agent {
   scope: Access;
   /** Fires when its token stops being good. */
   ended: AbortSignal;
+  /** The viewer has the session token's rights, under a name of its own. */
+  isViewer?: true;
 }
 
 const digest = (text: string): Buffer => createHash("sha256").update(text).digest();
@@ -41,6 +44,8 @@ export function checkScope({ scope }: Caller, needed: Access): void {
 
 /** Turns bearer tokens into callers, and ends those whose token is revoked or expires. */
 export class Callers extends EventEmitter<{ changed: []; ended: [Agent] }> {
+  readonly viewer: ViewerAccess = new ViewerAccess();
+  private readonly viewerDigest = digest(this.viewer.token);
   private readonly file: TokenFile;
   private readonly sessionDigest: Buffer;
   private readonly endings = new Map<string, AbortController>();
@@ -53,9 +58,10 @@ export class Callers extends EventEmitter<{ changed: []; ended: [Agent] }> {
 
   authenticate(authorization: string | undefined): Caller {
     const token = /^Bearer +(\S+)$/i.exec(authorization ?? "")?.[1];
-    if (token && timingSafeEqual(digest(token), this.sessionDigest)) {
-      return { id: "session", name: "An agent", scope: "session", ended: this.endingOf({ id: "session", name: "" }) };
-    }
+    const given = digest(token ?? "");
+    const session = { id: "session", scope: "session", ended: this.endingOf({ id: "session", name: "" }) } as const;
+    if (timingSafeEqual(given, this.sessionDigest)) return { ...session, name: "An agent" };
+    if (timingSafeEqual(given, this.viewerDigest)) return { ...session, name: "The viewer", isViewer: true };
     const named = token ? this.file.find(token) : undefined;
     if (named && hasExpired(named)) throw tokenEnded();
     if (named) return { id: named.id, name: named.name, scope: named.scope, ended: this.endingOf(named) };

@@ -1,5 +1,5 @@
 import { toFailure } from "../../contract/errors.ts";
-import { waits } from "../../contract/limits.ts";
+import { limits, waits } from "../../contract/limits.ts";
 import { version } from "../../contract/version.ts";
 import { connectHint } from "../link/browser.ts";
 import type { Handlers } from "./handler.ts";
@@ -7,7 +7,9 @@ import type { Handlers } from "./handler.ts";
 const shareHint =
   'No tab is in reach. Ask for one with request_access (POST /v1/access-requests), or have the user choose "Share this tab" in the popup.';
 
-export const bridgeHandlers: Handlers<"status" | "list_tabs" | "list_pairings" | "revoke_pairing" | "stop_bridge"> = {
+export const bridgeHandlers: Handlers<
+  "status" | "list_tabs" | "list_pairings" | "revoke_pairing" | "create_viewer_code" | "stop_bridge"
+> = {
   async status(_, { bridge }) {
     const browsers = await Promise.all(
       bridge.browsers.all().map(async (browser) => {
@@ -48,6 +50,11 @@ export const bridgeHandlers: Handlers<"status" | "list_tabs" | "list_pairings" |
     }
     return { revoked: id };
   },
+
+  create_viewer_code: (_, { bridge }) => ({
+    code: bridge.callers.viewer.issueCode(),
+    expiresInMs: limits.viewerCodeMs,
+  }),
 
   stop_bridge(_, { bridge }) {
     setImmediate(bridge.stop);

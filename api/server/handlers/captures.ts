@@ -13,9 +13,12 @@ export const captureHandlers: Handlers<
 
   list_captures({ limit, offset }, { bridge, caller }) {
     const { open: all, closed } = bridge.recordings.visibleTo(caller);
+    const names = new Map(bridge.callers.all().map(({ id, name }) => [id, name]));
+    const nameOf = (owner: string): string | undefined =>
+      caller.scope !== "session" || owner === "session" ? undefined : (names.get(owner) ?? "A revoked token");
     const unreadable = Array.from(bridge.captures.unreadable, ([id, reason]) => ({ id, reason }));
     return {
-      captures: all.slice(offset, offset + limit).map((capture) => capture.info),
+      captures: all.slice(offset, offset + limit).map(({ info, owner }) => ({ ...info, owner: nameOf(owner) })),
       total: all.length,
       closed: closed || undefined,
       ...(unreadable.length > 0 && { unreadable }),

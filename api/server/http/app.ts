@@ -8,6 +8,7 @@ import { type OperationName, operations } from "../../contract/operations.ts";
 import { shorten } from "../../contract/paging.ts";
 import { version } from "../../contract/version.ts";
 import type { Caller } from "../access/callers.ts";
+import { isViewerToken } from "../access/viewer-access.ts";
 import type { Bridge } from "../bridge.ts";
 import { docsRoutes } from "../docs/routes.ts";
 import { fileResponse } from "../file-response.ts";
@@ -18,6 +19,7 @@ import { checkExtensionOrigin, checkHost, checkOrigin } from "./gate.ts";
 import { abortOnHangUp } from "./hang-up.ts";
 import { serveMcp } from "./mcp-route.ts";
 import { inputReader } from "./read-input.ts";
+import { viewerRoutes } from "./viewer-routes.ts";
 
 const json = (value: unknown, status: number, headers?: Record<string, string>): Response =>
   new Response(`${JSON.stringify(value)}\n`, {
@@ -45,7 +47,8 @@ export function mountRoutes(app: Hono, bridge: Bridge, upgrade: UpgradeWebSocket
     try {
       return bridge.callers.authenticate(c.req.header("authorization"));
     } catch (error) {
-      bridge.activity.add({ agent: "Someone with no valid token", token: "", operation, outcome: "unauthorized" });
+      if (!isViewerToken(c.req.header("authorization")))
+        bridge.activity.add({ agent: "Someone with no valid token", token: "", operation, outcome: "unauthorized" });
       throw error;
     }
   };
@@ -62,6 +65,7 @@ export function mountRoutes(app: Hono, bridge: Bridge, upgrade: UpgradeWebSocket
 
   app.get("/health", () => json({ name: "pillion", version }, 200));
   app.route("/", docsRoutes());
+  app.route("/", viewerRoutes(bridge));
   app.route("/v1/link", linkRoutes({ ...bridge, walletOrigins: bridge.wallet?.origins }, upgrade));
 
   app.all("/mcp", (c) => serveMcp(c, bridge, callerOf(c, "mcp")));
