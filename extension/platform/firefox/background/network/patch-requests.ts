@@ -24,15 +24,20 @@ import { firefox } from "../api.ts";
 import { type Editing, editBody, sentBody } from "./patch-bodies.ts";
 import { headerLines, isHandedToWorker, type RequestDetails, seenRequest } from "./request-details.ts";
 
+const dataUrlNote =
+  "Such a file arrives as a data: URL. Its relative imports fail, and a page's CSP may refuse it although it counts as a hit.";
+
 export function patchLimits(rule: Rule): string[] {
   const hooked = "the page's own fetch and asynchronous XHR";
   if (rule.replay)
     return [
       `Firefox can answer only ${hooked}, and scripts, styles, images and fonts with status 200. Other requests, the page's own among them, are cancelled and counted as missed. Replay into a page that is open, narrow it with \`match\`, or use Chromium.`,
+      dataUrlNote,
     ];
   if (rule.action === "respond")
     return [
       `Firefox can answer only ${hooked}, and scripts, styles, images and fonts with status 200. Other matching requests are cancelled and counted as missed.`,
+      dataUrlNote,
     ];
   const parts = (["status", "requestBody"] as const).filter((part) => rule[part] !== undefined);
   return parts.length > 0
