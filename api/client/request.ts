@@ -64,7 +64,7 @@ export async function exchange(
       reject(error);
       call.destroy();
     });
-    // The bridge refuses a bad file without waiting for the rest of it.
+    // The bridge refuses too large a file without waiting for the rest of it.
     call.on("response", (answer) => answer.on("end", () => call.writableEnded || call.destroy()));
     call.on("close", () => body.destroy());
     body.pipe(call);

@@ -20,7 +20,7 @@ export async function readBody(request: HonoRequest, maxBytes: number = limits.r
   return new TextDecoder().decode(Buffer.concat(chunks));
 }
 
-/** A request's body, still to be read. `size` is what its sender announced, or 0. */
+/** A request's body, still to be read. `size` is what its sender announced, or 0. A second pass reads what is left. */
 export interface Upload {
   size: number;
   chunks: AsyncIterable<Uint8Array> | Uint8Array[];
@@ -28,5 +28,6 @@ export interface Upload {
 
 export function uploadOf(request: HonoRequest): Upload {
   const size = Number(request.header("content-length") ?? 0);
-  return { size, chunks: request.raw.body?.values({ preventCancel: true }) ?? [] };
+  const { body } = request.raw;
+  return { size, chunks: body ? { [Symbol.asyncIterator]: () => body.values({ preventCancel: true }) } : [] };
 }

@@ -4,7 +4,11 @@ import { cause } from "../../contract/events.ts";
 // Programs leave out fields that the HAR format requires, or write null or -1 there. Only what identifies a request
 // must be right, and what would be lost unsaid: its headers and its bodies.
 const text = z.string().optional().catch(undefined);
-const amount = z.number().min(0).max(1e12).optional().catch(undefined);
+const amount = z
+  .union([z.number(), z.string().min(1).transform(Number)])
+  .pipe(z.number().min(0).max(1e12))
+  .optional()
+  .catch(undefined);
 const pairs = z.array(z.object({ name: z.string(), value: z.union([z.string(), z.number()]).nullish() })).nullish();
 const content = z.object({
   mimeType: text,

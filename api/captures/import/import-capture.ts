@@ -1,5 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import { PillionError } from "../../contract/errors.ts";
+import { PillionError, toFailure } from "../../contract/errors.ts";
 import { limits } from "../../contract/limits.ts";
 import type { Output } from "../../contract/operations.ts";
 import { shorten } from "../../contract/paging.ts";
@@ -31,6 +31,11 @@ async function* limited(chunks: Chunks, signal: AbortSignal): AsyncGenerator<Uin
   }
 }
 
+/** A client that is cut off while sending may never read the answer. */
+async function drain(chunks: Chunks): Promise<void> {
+  for await (const _ of chunks);
+}
+
 /** Reads the whole file before it stores any of it, since a secret at its end may also stand at its start. */
 export async function importCapture(
   { size, chunks }: { size: number; chunks: Chunks },
@@ -60,6 +65,7 @@ export async function importCapture(
   } catch (error) {
     capture?.stop("requested");
     if (capture) store.delete([capture.info.id]);
+    if (toFailure(error).code === "invalid_request") await drain(limited(chunks, signal)).catch(() => {});
     throw error;
   } finally {
     spool.close();
