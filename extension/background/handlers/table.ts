@@ -133,6 +133,7 @@ export const tableHandlers = (parts: ActionParts): Handlers<"read_table"> => ({
       end < laid.rows.length &&
         `cut after row ${end} of ${laid.rows.length}; raise \`maxChars\`, or ${next ? "start again on the first page with" : "go on at"} \`offset\` ${end}`,
       table.gap,
+      !all && !next && parts.documents.isUndrawn(call.tabId) && "the hidden tab has not been drawn; add `all`",
     ].filter(Boolean);
     const data = format === "csv" ? { csv: toCsv(columns.some(Boolean) ? [columns, ...rows] : rows) } : { rows };
     return { columns, ...data, complete: gaps.length === 0, incomplete: gaps.join("; ") || undefined };

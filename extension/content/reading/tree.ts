@@ -11,6 +11,7 @@ import { isControl, remark, type TreeNode, textOf } from "./tree-node.ts";
 export { isControl, type TreeNode };
 
 interface Parent {
+  owner?: Element;
   children: TreeNode[];
   /** The run of text that inline content is still adding to. */
   run?: TreeNode | undefined;
@@ -33,11 +34,6 @@ const longestHandled = 100;
 const largestIcon = 64;
 // These stand for the line breaks and spaces of preformatted text until a run's other white space has been squeezed.
 const [lineBreak, space] = ["\0", "\x01"];
-
-const withVisibility = { visibilityProperty: true };
-/** The first test is the quicker, but fails for an element with no box of its own. */
-const isShown = (element: Element, style: CSSStyleDeclaration): boolean =>
-  element.checkVisibility(withVisibility) || style.visibility === "visible";
 
 function addText(parent: Parent, element: Element, text: string, node: Node = element): void {
   if (parent.run) {
@@ -68,7 +64,8 @@ export function treeOf(root: Element): TreeNode[] {
     around: Around,
   ): void => {
     const closed = element.localName === "details" && !(element as HTMLDetailsElement).open;
-    let visible: boolean | undefined;
+    // An element that has kept its role is known to be visible.
+    let visible: boolean | undefined = parent.owner === element || undefined;
     let keepsSpace: boolean | undefined;
     const children = childrenAsDrawn(element, style, display);
     if (/block|flex|grid|group/.test(display) && mayBeVirtual(element) && isPartlyDrawn(element))
@@ -80,10 +77,10 @@ export function treeOf(root: Element): TreeNode[] {
       } else if (nodeType === Node.TEXT_NODE && !closed) {
         let text = child.nodeValue as string;
         if (!parent.run && !text.trim()) continue;
-        visible ??= isShown(element, style);
+        visible ??= style.visibility === "visible";
         if (!visible) continue;
         if (/\n| {2}|\t/.test(text)) {
-          keepsSpace ??= /^(pre|break)/.test(style.whiteSpace);
+          keepsSpace ??= style.whiteSpaceCollapse !== "collapse";
           if (keepsSpace)
             text = text.replace(/\t| {2,}|(?<=\n) /g, (run) => space.repeat(run.length)).replaceAll("\n", lineBreak);
         }
@@ -172,7 +169,7 @@ export function treeOf(root: Element): TreeNode[] {
       else if (role === "row") pointable = guessed !== "" || (marked && attributes.includes("aria-selected"));
       else if (guessed && (cursor === "pointer" || /^(|img|listitem|cell)$/.test(role))) role = guessed;
     }
-    if (role && !isShown(element, style)) role = "";
+    if (role && style.visibility !== "visible") role = "";
     if (!role) {
       if (!inline) parent.run = undefined;
       if (!around.inControl && (tag === "svg" || !element.firstChild) && addIcon(element, tag, style, parent)) return;
@@ -195,7 +192,8 @@ export function treeOf(root: Element): TreeNode[] {
     }
     if ((marked || isPage) && isEditingHost(element)) {
       if (isPartlyDrawn(element)) node.children.push(remark(element, partlyDrawnRemark));
-    } else if (!childless.test(tag)) walkChildren(element, { children: node.children }, style, display, inside);
+    } else if (!childless.test(tag))
+      walkChildren(element, { children: node.children, owner: element }, style, display, inside);
     tidy(node.children);
     // React also puts a handler on the element that holds the whole app.
     const isContainer = byHandlerAlone && (node.children.some(isControl) || textOf(node).length > longestHandled);
