@@ -3,7 +3,7 @@ import { headerValue } from "../contract/content-type.ts";
 import type { Cause, ResourceType, StoredBody } from "../contract/events.ts";
 import { parseUrl } from "../contract/sites.ts";
 import { version } from "../contract/version.ts";
-import { bodyOf, decodeBody } from "./bodies.ts";
+import { type Body, bodyOf, decodeBody } from "./bodies.ts";
 import { indexOf } from "./indexes.ts";
 import { type Exchange, timingOf } from "./request-index.ts";
 import type { CaptureView } from "./view.ts";
@@ -34,11 +34,18 @@ const redactedIn = (body: StoredBody | undefined) => ({ _redacted: body?.redacte
 const asSent = (url: string): string =>
   url.replace(/#.*/s, "").replace(/^\w+:\/\/[^/]*@/, (user) => user.replaceAll("[redacted]", "%5Bredacted%5D"));
 
+/** A tool that replays a HAR sends its text as UTF-8, so other bytes go in base64. */
+function contentOf(body: Body): ReturnType<typeof decodeBody> {
+  const decoded = decodeBody(body);
+  if (body.truncated || decoded.encoding === "base64" || Buffer.from(decoded.text).equals(body.bytes)) return decoded;
+  return { text: Buffer.from(body.bytes).toString("base64"), encoding: "base64" };
+}
+
 async function entryOf(capture: CaptureView, exchange: Exchange): Promise<HarEntry> {
   const { request, response, end } = exchange;
   const { size = 0, error, cause, pending } = exchange.row;
-  const sent = request.body && decodeBody(await bodyOf(capture, exchange, "request"));
-  const got = end?.type === "response_body" ? decodeBody(await bodyOf(capture, exchange, "response")) : undefined;
+  const sent = request.body && contentOf(await bodyOf(capture, exchange, "request"));
+  const got = end?.type === "response_body" ? contentOf(await bodyOf(capture, exchange, "response")) : undefined;
   const { responseMs = 0, totalMs: ms = responseMs } = timingOf(exchange);
   const wait = response ? responseMs : ms;
   const httpVersion = response?.protocol ?? "";
@@ -65,6 +72,8 @@ async function entryOf(capture: CaptureView, exchange: Exchange): Promise<HarEnt
       postData: sent && {
         mimeType: request.body?.contentType ?? "",
         text: sent.text,
+        // HAR has no such field for a request, but Playwright reads it.
+        ...(sent.encoding === "base64" && { encoding: "base64" }),
         ...redactedIn(request.body),
         comment:
           [sent.encoding === "base64" && "in base64", request.body?.truncated].filter(Boolean).join("; ") || undefined,
