@@ -112,7 +112,7 @@ export class Recorder implements TabSink {
   }
 
   request(seen: SeenRequest): ExchangeSink | undefined {
-    if (isOwnRequest(this.tabId, seen)) return undefined;
+    if (isOwnRequest(this, this.tabId, seen)) return undefined;
     if (this.ofOldPage === "all" && seen.resourceType !== "document") return undefined;
     const places = [...seen.places, seen.url];
     if (!this.admits(places)) return undefined;
@@ -130,10 +130,12 @@ export class Recorder implements TabSink {
   }
 
   refused({ url, resourceType, error, cause, time, places }: Parameters<TabSink["refused"]>[0]): void {
-    if (url) this.request({ time, method: "GET", url, resourceType, places })?.failed(time, error, cause);
+    // Of a data: or blob: URL, a browser reports only the scheme.
+    const what = url ? `A ${url}: URL` : "Inline code";
+    if (url.includes(":")) this.request({ time, method: "GET", url, resourceType, places })?.failed(time, error, cause);
     else
       this.console({
-        event: { type: "console", time, level: "error", text: `Inline code was ${error}`, cause },
+        event: { type: "console", time, level: "error", text: `${what} was ${error}`, cause },
         places,
       });
   }

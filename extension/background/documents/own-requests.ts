@@ -1,11 +1,11 @@
 import { limits, waits } from "../../../api/contract/limits.ts";
 
 /** The latest requests that pillion made from inside a page. One that is running ends at infinity. */
-const made: { tabId: number; url: string; start: number; end: number }[] = [];
+const made: { tabId: number; url: string; start: number; end: number; leftOutBy: WeakSet<object> }[] = [];
 
 /** Keeps a request out of its tab's captures, and its failure out of later diagnoses. */
 export async function asOwnRequest<T>(tabId: number, url: string, request: () => Promise<T>): Promise<T> {
-  const own = { tabId, url, start: Date.now(), end: Infinity };
+  const own = { tabId, url, start: Date.now(), end: Infinity, leftOutBy: new WeakSet() };
   if (made.push(own) > limits.consoleLines) made.shift();
   try {
     return await request();
@@ -14,12 +14,18 @@ export async function asOwnRequest<T>(tabId: number, url: string, request: () =>
   }
 }
 
+/** It is true once for each recorder, so a request that the page makes for the same URL meanwhile is still listed. */
 export function isOwnRequest(
+  recorder: object,
   tabId: number,
   { method, resourceType, url }: Record<"method" | "resourceType" | "url", string>,
 ): boolean {
   if (method !== "GET" || resourceType !== "fetch") return false;
-  return made.some((own) => own.end === Infinity && own.tabId === tabId && own.url === url);
+  const own = made.find(
+    (each) => each.end === Infinity && each.tabId === tabId && each.url === url && !each.leftOutBy.has(recorder),
+  );
+  own?.leftOutBy.add(recorder);
+  return own !== undefined;
 }
 
 /** Whether what the browser logged about a URL at this time was about a request of pillion's. */
