@@ -34,6 +34,7 @@ export class Sieve {
     return {
       page: {
         ...page,
+        blankFrame: passes(page.blankFrame?.url) ? page.blankFrame : undefined,
         stoppedAt: passes(stoppedAt) ? stoppedAt : undefined,
         newerWorker: newerWorker && { ...newerWorker, cached },
       },

@@ -4,6 +4,8 @@ export interface PageFile {
   isModule: boolean;
   integrity: string;
   crossOrigin: boolean;
+  /** The origin of its document. */
+  origin?: string;
 }
 
 /** What a tab's top document showed when pillion looked at it. */
@@ -20,6 +22,11 @@ export interface PageState {
   quirks: boolean;
   /** Why it is blank, if nothing is drawn. */
   blank?: string | undefined;
+  /** In square pixels: its viewport, and its main frame, which is one on screen that takes much of that. */
+  area?: number;
+  mainFrameArea?: number | undefined;
+  /** Its main frame, if that is blank. */
+  blankFrame?: { url: string; why: string } | undefined;
   /** The spinner or the words, such as "Loading…", that it has on screen. */
   waiting?: string | undefined;
   /** It shows at least a paragraph's worth of text. */

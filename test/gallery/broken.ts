@@ -23,6 +23,58 @@ const expiredToken = [{ alg: "HS256" }, { sub: "visitor", exp: 1_700_000_000 }, 
  * A page that never loads has `first` as its first load. `request` is the path of the request that shows most.
  */
 export const brokenPages = {
+  "a frame that its server does not let be embedded": {
+    cause: "blocked_by_browser",
+    telltales: [/\/report/, /X-Frame-Options/i],
+    routes: () => ({
+      "/": shop("<iframe src=/report></iframe>"),
+      "/report": { headers: { "x-frame-options": "DENY" }, body: shop("") },
+    }),
+  },
+  "a frame whose policy allows no ancestors": {
+    cause: "csp",
+    telltales: [/frame.ancestor/i],
+    routes: () => ({
+      "/": shop("<iframe src=/report></iframe>"),
+      "/report": { headers: { "content-security-policy": "frame-ancestors 'none'" }, body: shop("") },
+    }),
+  },
+  "an app in a frame that draws nothing": {
+    cause: "blank_page",
+    telltales: [/\/report/, /is empty/],
+    routes: () => ({
+      "/": shop("<iframe src=/report style='width: 90vw; height: 80vh'></iframe>"),
+      "/report": fallback,
+    }),
+  },
+  "a chunk with a wrong hash that its loader removes": {
+    cause: "integrity",
+    telltales: [/chunk\.js/, /integrity/],
+    routes: () => ({
+      "/": shop(`<script src=/chunk.js integrity=${hashOf("old")} onerror="this.remove()"></script>`),
+      "/chunk.js": "var chunk",
+    }),
+  },
+  "an embedded image that the policy forbids": {
+    cause: "csp",
+    telltales: [/data:/, /Content Security Policy/i],
+    routes: () => ({
+      "/": {
+        headers: { "content-security-policy": "img-src 'self'" },
+        body: "<!doctype html><h1>Shop</h1><img src='data:image/gif;base64,R0lGODlh'>",
+      },
+    }),
+  },
+  "a server's warning before its JSON": {
+    cause: "wrong_type",
+    telltales: [/api\/items/, /Undefined variable/],
+    routes: () => ({ "/": loading("/api/items"), "/api/items": '<b>Warning</b>: Undefined variable $id {"items":[]}' }),
+  },
+  "an empty answer where JSON is due": {
+    cause: "wrong_type",
+    telltales: [/api\/items/, /empty/],
+    routes: () => ({ "/": loading("/api/items"), "/api/items": json(undefined) }),
+  },
   "a script that an ad blocker stops": {
     cause: "blocked_by_extension",
     telltales: [/__utm\.js/, /blocked_by_(extension|client)/i],

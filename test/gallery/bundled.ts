@@ -102,7 +102,7 @@ export const brokenApps = {
   },
   "React: an object as a child": {
     cause: "exception",
-    telltales: [/Objects are not valid/],
+    telltales: [/Objects are not valid/, /<p>/],
     url: inDevelopment("user"),
   },
   "React: no route for the address": {

@@ -77,6 +77,14 @@ export const healthyPages = {
   "an app that draws after a timer": {
     routes: () => ({ "/": page("<body><script>setTimeout(() => document.body.append('Shop'), 1500)</script>") }),
   },
+  "empty frames that are small or not shown": {
+    routes: () => ({
+      "/": shop(
+        "<iframe src=/empty></iframe><iframe src=/empty style=visibility:hidden width=2000 height=2000></iframe>",
+      ),
+      "/empty": page(""),
+    }),
+  },
   "a canvas and no text": { routes: () => ({ "/": page("<canvas></canvas>") }) },
   "an app in a closed shadow root": {
     routes: () => ({

@@ -191,6 +191,9 @@ test.for([
   ['[{"job":1,"success":false}]', undefined],
   ['{"errors":[{"message":"PersistedQueryNotFound"}]}', undefined],
   ['{"ok":false', undefined],
+  ['{"error":"Invalid API key"}', "error: Invalid API key"],
+  ['{"job":7,"error":"Out of paper"}', undefined],
+  ['{"error":""}', undefined],
 ])("the body %s reports %s", ([body, error]) => {
   expect(apiErrorIn(body)).toBe(error);
 });
@@ -249,4 +252,60 @@ test("the look at a page names nothing of a blocked site", async () => {
   expect(JSON.stringify(await diagnoseCapture(viewWithout(capture, ["bank.test"]), { limit: 10 }))).not.toContain(
     "bank.test",
   );
+});
+
+test("an error of the JSON parser leads back to the answer that it fits", async () => {
+  const answer = (path, body, type) => load(path, "fetch", { status: 200, body, type });
+  const others = [answer("/good", "{}"), answer("/note", "Saved", "text/plain")];
+  const [atTag, atEnd] = ["Unexpected token '<', is not valid JSON", "Unexpected end of JSON input"];
+  for (const [bad, error, evidence] of [
+    [answer("/bad", "<b>Warning</b>{}"), atTag, "not JSON: <b>Warning</b>{}"],
+    [answer("/bad", "<!doctype html>", "text/html"), atTag, "HTML, where the page expected JSON"],
+    [answer("/bad", ""), atEnd, "an empty body, where the page expected JSON"],
+    [answer("/bad", '{"a":'), atEnd, 'not JSON: {"a":'],
+  ])
+    expect(await findings(bad, ...others, thrown(error))).toMatchObject([
+      { cause: "wrong_type", urls: ["/bad"], evidence, consequences: [error] },
+    ]);
+  expect(await causesOf([answer("/part", "<p>Hi", "text/html"), thrown(atEnd)])).toEqual(["exception"]);
+  expect(await causesOf([answer("/cut", '{"a":')])).toEqual(["wrong_type"]);
+  expect(await causesOf([answer("/lines", "{}\n{}\n"), answer("/guarded", ")]}'\n[1]")])).toEqual([]);
+});
+
+test("a router's warning of no route is a finding, and React's warning names the component", async () => {
+  const warn = (text) => ({ type: "console", level: "warn", time: 0, text });
+  expect(await causesOf([warn('[Vue Router warn]: No match found for location "/a"')])).toEqual(["exception"]);
+  expect(await findings(thrown("Bad child"), warn("An error occurred in the <User> component."))).toMatchObject([
+    { evidence: "In <User>: Bad child" },
+  ]);
+});
+
+test("an error page is quoted", async () => {
+  const quote = async (body) => (await findings(load("/", "document", { status: 500, body })))[0].evidence;
+  expect(await quote("<title>Error</title><body>\n<pre>No module &#39;pg&#39;<br>at")).toBe("HTTP 500: No module 'pg'");
+  expect(await quote("<html><title>KeyError\n at /cart</title>")).toBe("HTTP 500: KeyError at /cart");
+});
+
+test("a body that cannot be unpacked and a socket that does not open get their own advice", async () => {
+  const next = async (type, cause, error) =>
+    (await findings({ type: "loading_failed", time: 0, request: "r0", url: site, resourceType: type, cause, error }))[0]
+      .next;
+  expect(await next("script", "unknown", "net::ERR_CONTENT_DECODING_FAILED")).toMatch(/unpacks/);
+  expect(await next("websocket", "unknown", "")).toMatch(/Upgrade/);
+});
+
+test("Firefox gives no clean bill after a POST whose mode is unknown and whose answer lacks CORS headers", async () => {
+  const post = (headers) => [
+    load("http://api.test/a", "fetch", { method: "POST", status: 200, body: "{}", sent: [`Origin: ${site}`], headers }),
+  ];
+  expect((await diagnose(post([]), { isFirefox: true })).coverage).toContain("POST to /a");
+  expect((await diagnose(post(["Access-Control-Allow-Origin: *"]), { isFirefox: true })).complete).toBe(true);
+});
+
+test("all that a policy stops inline is one finding, which leads when it stops a script", async () => {
+  const stopped = (directive) => ({ type: "console", level: "error", time: 0, cause: "csp", text: `By ${directive}` });
+  expect(await findings(stopped("style-src-elem"), stopped("script-src-elem"), thrown("No config"))).toMatchObject([
+    { cause: "csp", count: 2, evidence: "By script-src-elem; By style-src-elem" },
+    { cause: "exception" },
+  ]);
 });

@@ -8,15 +8,16 @@ import type { Fault } from "./fault.ts";
 import type { Judged, StoredRequests } from "./stored.ts";
 
 const messageChars = 160;
+const endChars = 40;
 /** Small files are read fastest in place, so other work gets a turn this often. */
 const bodiesPerTurn = 100;
 /** Spares nearly every body from being parsed. */
-const mayReportError = /"errors"\s*:\s*\[\s*\{|"jsonrpc"|"(ok|success)"\s*:\s*false/;
+const mayReportError = /"errors"\s*:\s*\[\s*\{|"jsonrpc"|"error"\s*:\s*["{]|"(ok|success)"\s*:\s*false/;
 
 type Fields = Record<string, unknown>;
 const isFields = (value: unknown): value is Fields => typeof value === "object" && value !== null;
 
-function parseJson(text: string): unknown {
+export function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {
@@ -45,9 +46,15 @@ export function apiErrorIn(text: string): string | undefined {
     if (jsonrpc && error) return `JSON-RPC: ${messageIn(error) ?? "error"}`;
     if (answer === body && (ok === false || success === false))
       return [`${ok === false ? "ok" : "success"}: false`, messageIn(answer)].filter(Boolean).join(", ");
+    // With any other field, it may be the record of something that failed.
+    const isOnlyError = Object.keys(answer).every((key) => /^(error(_description)?|message|code)$/.test(key));
+    if (answer === body && isOnlyError && messageIn(error)) return `error: ${messageIn(answer)}`;
   }
   return undefined;
 }
+
+const isUnclosed = (text: string): boolean => /^\s*[{[]/.test(text) && !/[}\]]/.test(text.trimEnd().slice(-1));
+const cutShort = { explanation: "The body is not whole JSON.", next: "Check what its server sends." };
 
 export async function apiErrors(stored: StoredRequests, keptBodies: boolean): Promise<Judged> {
   const { type, size } = stored.index.columns;
@@ -58,7 +65,13 @@ export async function apiErrors(stored: StoredRequests, keptBodies: boolean): Pr
   const read = rows.filter((row) => (size.get(row) ?? 0) <= limits.diagnosedBodyBytes).slice(-limits.diagnosedBodies);
   const faults: Fault[] = [];
   for (const [at, row] of read.entries()) {
-    const error = apiErrorIn(new TextDecoder().decode(stored.body(row)));
+    const text = new TextDecoder().decode(stored.body(row));
+    const error = apiErrorIn(text);
+    if (isUnclosed(text) && /[/+]json/.test(stored.contentType(row)) && stored.wholeText(row))
+      faults.push({
+        ...stored.fault(row, "wrong_type", `its JSON ends early: …${text.trim().slice(-endChars)}`),
+        ...cutShort,
+      });
     if (error) faults.push({ ...stored.fault(row, "api_error", error), next: readBody(stored.index.row(row).id) });
     if (at % bodiesPerTurn === 0) await setImmediate();
   }
@@ -79,13 +92,19 @@ function lacksJsonBody({ row, response, end }: Exchange): boolean {
 
 const readBody = (id: string | undefined): string => `Read the body of ${id}.`;
 
+/** Express puts its error at the start of a `pre`. Django, Flask and nginx put theirs in the title. */
+function headline(html: string): string | undefined {
+  const found = /<body>\s*<pre>([^<]+)/.exec(html) ?? /<title>([^<]+)/i.exec(html);
+  return found?.[1]?.replace(/&#39;|&#x27;|&quot;/g, "'");
+}
+
 /** Quotes the server's own words for an error status, and advises reading a body only if there is one. */
 export function explainStatus(fault: Fault, stored: StoredRequests | undefined): Pick<Fault, "evidence" | "next"> {
   const { evidence, request } = fault;
   const text = new TextDecoder().decode(stored?.body(request?.row)).trim();
   const isMarkup = text.startsWith("<");
-  const message = isMarkup ? undefined : messageIn(parseJson(text) ?? text);
   const isMissing = request?.status === 404 || request?.status === 410;
+  const message = messageIn(isMarkup ? !isMissing && headline(text) : (parseJson(text) ?? text));
   const hasMore = text.length > (message?.length ?? 0) * 2 + 40 && !(isMissing && isMarkup);
   const advice = isMissing
     ? "Check the path."

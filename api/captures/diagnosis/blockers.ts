@@ -26,7 +26,7 @@ export async function blameBlocker(faults: Fault[], page: PageState | undefined,
   for (const [index, fault] of unexplained.entries()) {
     if (fields[index]?.rule)
       Object.assign(fault, { cause: "blocked_by_extension", evidence: `${fault.evidence}, and a filter matches it` });
-    else fault.next = "Diagnose with reload.";
+    else fault.next ??= "Diagnose with reload.";
   }
 }
 

@@ -1,9 +1,9 @@
+import { parseError } from "./bad-json.ts";
 import { type Fault, isCosmetic, pathOf } from "./fault.ts";
 
 const importFailed =
   /dynamically imported module|Importing a module script|ChunkLoadError|Loading (CSS )?chunk|Unable to preload/;
 const fetchFailed = /Failed to fetch(?! dyn)|NetworkError|Network Error/;
-const notJson = /JSON\.parse|not valid JSON|end of JSON input/;
 /** Globals that are not named after their files. */
 const filesOfGlobals: Record<string, string> = {
   $: "jquery",
@@ -36,7 +36,7 @@ function explainsError({ cause, type, url = "", evidence, request, logged }: Fau
   if (cause === "api_error") return text.includes(evidence.replace(/^\S+ (false, )?/, ""));
   if (cause !== "http_error" && cause !== "auth_required") return fetchFailed.test(text);
   return (
-    notJson.test(text) ||
+    parseError.test(text) ||
     new RegExp(`\\b${request?.status}\\b`).test(text) ||
     (pathOf(url).length > 1 && text.includes(pathOf(url)))
   );

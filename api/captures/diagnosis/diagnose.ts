@@ -4,12 +4,14 @@ import type { Inspection } from "../../contract/page-state.ts";
 import { indexOf } from "../indexes.ts";
 import type { CaptureView } from "../view.ts";
 import { apiErrors } from "./api-errors.ts";
+import { answersTakenForJson } from "./bad-json.ts";
 import { addRules, blameBlocker, type FindRules } from "./blockers.ts";
-import type { Fault } from "./fault.ts";
+import { type Fault, pathOf } from "./fault.ts";
 import { Findings } from "./findings.ts";
+import { withKnownErrors } from "./known-errors.ts";
 import { hiddenElementFaults, pageFaults } from "./page-faults.ts";
 import { ranked } from "./ranking.ts";
-import { failedIntegrity, pagesTakenForJson, wrongTypes } from "./refused-files.ts";
+import { failedIntegrity, wrongTypes } from "./refused-files.ts";
 import { withoutRoutine } from "./routine.ts";
 import { StoredRequests } from "./stored.ts";
 import { hungRequests } from "./unfinished.ts";
@@ -39,7 +41,8 @@ const noRules: FindRules = async () => ({ fields: [], notes: [] });
 async function conclude(evidence: Evidence, { limit, findRules = noRules }: Options): Promise<Diagnosis> {
   const { inspection, stored, seen, blindSpots } = evidence;
   const { page } = inspection;
-  const { faults, remarks } = withoutRoutine([...evidence.faults, ...hiddenElementFaults(inspection)], stored, page);
+  const all = [...withKnownErrors(evidence.faults), ...hiddenElementFaults(inspection)];
+  const { faults, remarks } = withoutRoutine(all, stored, page);
   await blameBlocker(faults, page, findRules);
   const shown = page && pageFaults(page, faults, stored);
   const { worst, total } = ranked([...faults, ...(shown?.faults ?? [])], limit, stored);
@@ -81,16 +84,18 @@ export async function diagnoseCapture(capture: CaptureView, options: Options): P
   const inBodies = await apiErrors(stored, bodies !== "none");
   const hung = hungRequests(stored, page, stoppedAt ? Date.parse(stoppedAt) : Date.now());
   const reported = findings.faults().filter(({ request }) => !mistypedRows.has(request?.row));
+  const unparsed = answersTakenForJson(reported, stored);
   const faults = [
     ...mistyped,
     ...reported,
     ...integrity.faults.filter(({ url }) => !mistypedUrls.has(url) && !reported.some((other) => other.url === url)),
-    ...pagesTakenForJson(reported, stored),
+    ...unparsed,
     ...(await findings.cookies.rejected(reported)),
-    ...inBodies.faults,
+    ...inBodies.faults.filter(({ request }) => !unparsed.some((other) => other.request?.row === request?.row)),
     ...hung.faults,
   ];
 
+  const { doubtfulPost } = findings;
   const leftOut = withheld.events + earlier.withheld.events;
   const unfinished = requests.fold.pending().length;
   const seen = [
@@ -104,6 +109,10 @@ export async function diagnoseCapture(capture: CaptureView, options: Options): P
     leftOut && `Events of blocked sites left out: ${leftOut}.`,
     stopReason && stopReason !== "requested" && `It ended early: ${stopReason}.`,
     page?.isFirefox && findings.hasWorkers && "Firefox does not show the errors and console lines of workers.",
+    page?.isFirefox &&
+      doubtfulPost &&
+      !doubtfulPost.cause &&
+      `Firefox does not say whether the page could read the POST to ${pathOf(doubtfulPost.request.url)}, which has no CORS header.`,
     ...[integrity, inBodies, hung].flatMap((judged) => judged.blindSpots),
     options.reloadError,
     ungroupedIn(findings),

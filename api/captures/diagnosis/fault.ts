@@ -20,6 +20,8 @@ export interface Fault {
   documentUrl?: string | undefined;
   filter?: RuleFields;
   stack?: string | undefined;
+  /** The component that React was drawing when it was thrown. */
+  component?: string;
   /** It is a line of the console, and nothing was thrown. */
   logged?: boolean;
   /** The request carried no Authorization header. */
@@ -44,7 +46,9 @@ const cosmetic: ReadonlySet<ResourceType | undefined> = new Set(["image", "ping"
 export const isCosmetic = ({ type }: Fault): boolean => cosmetic.has(type);
 
 export function harmOf(fault: Fault): number {
-  return (fault.harm ?? causes[fault.cause][0]) - (isCosmetic(fault) ? 50 : fault.logged ? 20 : 0);
+  // An inline script that the policy stops is only logged, but the errors that follow are its doing.
+  const isMinor = fault.logged && !(fault.cause === "csp" && fault.evidence.includes("script-src-elem"));
+  return (fault.harm ?? causes[fault.cause][0]) - (isCosmetic(fault) ? 50 : isMinor ? 20 : 0);
 }
 
 /** A fault of at least this harm can leave a page blank. */

@@ -12,6 +12,23 @@ import { isSignInRedirect, signInFault } from "./sign-in.ts";
 const kept = limits.faultKinds;
 const stackChars = 20_000;
 const loopHops = 4;
+/** Frameworks only warn of these, though a part of the page is then missing. */
+const leavesGap = /No match found for location|No routes matched location|Failed to resolve component/;
+/** React says this after the error, whose own frames may all be in React. */
+const blamedComponent = /^(?:An|The above) error occurred in the (<[^>]{1,100}>) component/;
+
+/** A form-like POST over plain HTTP does not show its mode, and a worker does not tell it. */
+function mayHaveFailedCors({ request, response }: FoldedRequest): boolean {
+  const origin = headerValue(request.headers, "origin");
+  return (
+    request.method === "POST" &&
+    request.resourceType === "fetch" &&
+    !!origin &&
+    origin !== parseUrl(request.url)?.origin &&
+    !headerValue(request.headers, "sec-fetch-mode") &&
+    !headerValue(response?.headers, "access-control-allow-origin")
+  );
+}
 
 /**
  * Gathers faults in the one pass over a capture's events, with what must be judged later, when the page and the bodies
@@ -23,6 +40,8 @@ export class Findings {
   ungrouped = 0;
   /** The page started a worker, or a service worker answered it. */
   hasWorkers = false;
+  /** The latest POST whose answer the page may not have been allowed to read. */
+  doubtfulPost: FoldedRequest | undefined;
   /** The patch that last touched each URL. */
   readonly patched = new Map<string, string>();
   readonly cookies = new SetCookies();
@@ -34,6 +53,7 @@ export class Findings {
   private readonly counted = new WeakMap<FoldedRequest, Fault>();
   private readonly redirects = new Map<string, string>();
   private pageUrl = "";
+  private lastError: Fault | undefined;
 
   /** `folded` is what `fold` gave for this event. */
   add(event: Event, folded: FoldedRequest | undefined, fold: RequestFold): void {
@@ -52,7 +72,7 @@ export class Findings {
         return;
       case "exception":
       case "console":
-        if (event.type === "exception" || event.level === "error") this.error(event);
+        this.line(event);
         return;
       case "modified":
         if (this.patched.size < kept) this.patched.set(event.url, event.patch);
@@ -84,6 +104,7 @@ export class Findings {
     if (folded.request.resourceType === "script") {
       this.hasWorkers ||= !!headerValue(folded.request.headers, "sec-fetch-dest")?.endsWith("worker");
     }
+    if (mayHaveFailedCors(folded)) this.doubtfulPost = folded;
     const cause = failureOf(event);
     if (cause === "http_error" && (status === 401 || status === 407)) {
       // A note that came first knows more.
@@ -154,12 +175,21 @@ export class Findings {
     return alike.at(-1) as Fault;
   }
 
+  private line(event: EventOf<"console" | "exception">): void {
+    const component = event.type === "console" && blamedComponent.exec(event.text)?.[1];
+    if (component && this.lastError) {
+      if (!this.lastError.evidence.includes(component)) this.lastError.component ??= component;
+    } else if (event.type === "exception" || event.level === "error") this.error(event);
+    else if (event.level === "warn" && leavesGap.test(event.text)) this.error(event);
+  }
+
   private error(event: EventOf<"console" | "exception">): void {
     const { time, source: url, stack } = event;
     const evidence = shorten(event.text, limits.evidenceChars);
     // Messages that differ only in their numbers are one fault.
     const kind = `${evidence.replace(/\d+/g, "0")} ${url}`;
     const known = this.errors.get(kind);
+    this.lastError = known;
     if (known) return void known.count++;
     if (this.errors.size >= kept) return void this.ungrouped++;
     const fault: Fault = {
@@ -171,9 +201,13 @@ export class Findings {
       stack: stack && shorten(stack, stackChars),
     };
     if (event.type === "console") {
-      const fromPage = { explanation: "The page logged an error.", next: "Read the log around it." };
+      const fromPage =
+        event.level === "warn"
+          ? { explanation: "A part of the page is missing.", next: "Check that the app has what the warning names." }
+          : { explanation: "The page logged an error.", next: "Read the log around it." };
       Object.assign(fault, { logged: true }, event.cause ? { cause: event.cause } : fromPage);
     }
     this.errors.set(kind, fault);
+    this.lastError = fault;
   }
 }

@@ -80,12 +80,19 @@ export function pageFaults(page: PageState, others: Fault[], stored?: StoredRequ
     ...staleWorkerFaults(page, others, stored),
     ...stoppedParserFault(page, others),
   ];
-  const { blank, waiting, drawsFrames, loadedForMs, url, time } = page;
+  const { blank, blankFrame, waiting, drawsFrames, loadedForMs, url, time } = page;
   const isExplained = [...others, ...faults].some((fault) => harmOf(fault) >= seriousHarm);
   if (isExplained) return { faults, blindSpots: [] };
   if (loadedForMs === undefined) return { faults, blindSpots: ["The page was still loading."] };
   if (blank && drawsFrames)
     return { faults: [{ cause: "blank_page", evidence: blank, count: 1, time, url }], blindSpots: [] };
+  if (blankFrame) {
+    // Beside other content, an empty frame may be meant, as a preview is before anything is typed.
+    if (page.hasContent || !drawsFrames)
+      return { faults, blindSpots: [`The frame ${shorten(blankFrame.url, 100)} is blank.`] };
+    const evidence = `in its main frame, ${blankFrame.why}`;
+    return { faults: [{ cause: "blank_page", evidence, count: 1, time, url: blankFrame.url }], blindSpots: [] };
+  }
   const shows = blank ? "is blank" : waiting && `still shows ${waiting}`;
   const excuse = drawsFrames ? "" : ", but it may only be waiting to be drawn, since its tab drew no frames";
   return { faults, blindSpots: shows ? [`The page ${shows}${excuse}.`] : [] };

@@ -27,7 +27,8 @@ interface Group {
 /** Faults are one finding when one fix is likely to end them all. */
 function kindOf(fault: Fault, index: number): string | number {
   const { cause, evidence, type, request, explanation, next } = fault;
-  if (cause === "exception" || fault.logged) return index;
+  if (cause === "exception") return index;
+  if (fault.logged) return `${cause} logged`;
   const detail = cause === "unknown" || cause === "api_error" ? evidence.replace(/\d+/g, "0") : "";
   const status = cause === "http_error" && `${request?.status} ${request?.method === "OPTIONS"} ${type === "fetch"}`;
   return `${cause} ${isCosmetic(fault)} ${detail} ${status} ${explanation} ${cause === "api_error" || next}`;
@@ -38,8 +39,10 @@ function grouped(faults: Fault[]): Group[] {
   for (const [index, fault] of faults.entries()) {
     const kind = kindOf(fault, index);
     const group = groups.get(kind);
-    if (group) group.faults.push(fault);
-    else groups.set(kind, { faults: [fault], harm: harmOf(fault), consequences: [] });
+    const harm = harmOf(fault);
+    if (!group) groups.set(kind, { faults: [fault], harm, consequences: [] });
+    else if (harm <= group.harm) group.faults.push(fault);
+    else Object.assign(group, { faults: [fault, ...group.faults], harm });
   }
   return [...groups.values()].sort(worstFirst);
 }
@@ -80,7 +83,7 @@ function findingOf({ faults, consequences }: Group, stored: StoredRequests | und
   const [first] = faults;
   const { cause, stack, request } = first;
   const lead = { ...first, ...(cause === "http_error" && explainStatus(first, stored)) };
-  let { evidence } = lead;
+  let evidence = first.component ? `In ${first.component}: ${lead.evidence}` : lead.evidence;
   for (const other of faults)
     if (
       !evidence.includes(other.evidence) &&

@@ -4,7 +4,7 @@ import { headerValue, mimeTypeOf } from "../../contract/content-type.ts";
 import type { PageFile, PageState } from "../../contract/page-state.ts";
 import { parseUrl } from "../../contract/sites.ts";
 import type { FoldedRequest } from "../request-fold.ts";
-import { type Fault, faultOf, pathOf } from "./fault.ts";
+import { type Fault, faultOf } from "./fault.ts";
 import type { Judged, StoredRequests } from "./stored.ts";
 
 export const fallbackPage = {
@@ -45,23 +45,6 @@ export function wrongTypes(doubtful: FoldedRequest[], stored: StoredRequests, pa
   });
 }
 
-const notJson = /Unexpected token '<'|JSON\.parse: unexpected character at line \d+ column 1\b/;
-
-/** A page may well fetch HTML, so this needs the error of a page that took it for JSON. */
-export function pagesTakenForJson(others: Fault[], stored: StoredRequests): Fault[] {
-  const errors = others.filter(({ evidence }) => evidence.includes("JSON") && notJson.test(evidence));
-  if (errors.length === 0) return [];
-  const { type, time } = stored.index.columns;
-  const pages = stored.succeeded().filter((row) => type.get(row) === "fetch" && /html/.test(stored.contentType(row)));
-  const row = pages.findLast((each) => (time.get(each) ?? 0) <= (errors[0] as Fault).time);
-  // The sign-in page that a request was sent to is that request's fault.
-  if (row === undefined || others.some(({ evidence }) => evidence.endsWith(`to ${pathOf(stored.index.url(row))}`)))
-    return [];
-  return [
-    { ...stored.fault(row, "wrong_type", "HTML, where the page expected JSON"), ...fallbackPage, leadsTo: errors },
-  ];
-}
-
 /** A browser checks only the hashes of the strongest kind that the attribute has. */
 function whyNotIntact({ integrity }: PageFile, body: Buffer): string | undefined {
   const hashes = Array.from(integrity.matchAll(/(sha(?:256|384|512))-([\w+/-]+)/g));
@@ -87,7 +70,8 @@ export function failedIntegrity(stored: StoredRequests, page: PageState | undefi
     const end = row === undefined ? undefined : stored.index.exchange(row).end;
     const isWhole = end?.type === "response_body" && !end.body.redacted && !end.body.truncated;
     const body = isWhole ? stored.body(row) : undefined;
-    const isUnreadable = !file.crossOrigin && !file.isModule && parseUrl(url)?.origin !== parseUrl(page.url)?.origin;
+    const origin = file.origin ?? parseUrl(page.url)?.origin;
+    const isUnreadable = !file.crossOrigin && !file.isModule && parseUrl(url)?.origin !== origin;
     const why = isUnreadable ? "it is from another origin, and has no crossorigin" : body && whyNotIntact(file, body);
     if (why && row !== undefined) faults.push(stored.fault(row, "integrity", why));
     else if (!body) unchecked++;

@@ -32,6 +32,13 @@ export class StoredRequests {
     }
   }
 
+  /** A response's body, if it is as the server sent it. */
+  wholeText(row: number): string | undefined {
+    const { end } = this.index.exchange(row);
+    if (end?.type !== "response_body" || end.body.redacted || end.body.truncated) return undefined;
+    return end.body.size === 0 ? "" : this.body(row)?.toString();
+  }
+
   fault(row: number, cause: Fault["cause"], evidence: string): Fault {
     const { id, method, url, type, status } = this.index.row(row);
     const time = this.index.columns.time.get(row) ?? 0;

@@ -48,7 +48,7 @@ function show(frame: Position, traced: Traced = {}): Shown {
   const inPackage = /.*node_modules\/(?:\.vite\/deps\/)?((?:@[^/]+\/)?[^/?_]+?)(?:\.js)?(?:[/?_]|$)/.exec(path)?.[1];
   return {
     ...traced,
-    place: `${shorten(path, 200)}:${(original ?? frame).line}:${(original ?? frame).column}`,
+    place: `${shorten(path.replace(/^.*\/(node_modules\/[^?]*).*/, "$1"), 200)}:${(original ?? frame).line}:${(original ?? frame).column}`,
     name: (original ?? frame).name,
     script: shorten(parseUrl(frame.url)?.pathname.split("/").at(-1) || frame.url, 60),
     library: original?.isLibrary || isLibraryPath(path) ? (inPackage?.replace(/^chunk-.*/, "") ?? "") : undefined,

@@ -5,6 +5,7 @@ import { isOurs, parentOf, queryAll } from "../dom/shadow.ts";
 type Roots = (Document | ShadowRoot)[];
 
 const contentChars = 200;
+const mainFrameShare = 0.25;
 const waitingWords = /^(loading|please wait|fetching|connecting|one moment)\b.{0,30}$/i;
 const spinners =
   "[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:not([value]), [class*=spinner i], [class*=skeleton i]";
@@ -61,6 +62,13 @@ function whyBlank(): string {
   }
   const empty = parts.length > 0 ? parts.find((part) => !part.firstElementChild && !part.textContent?.trim()) : body;
   return empty ? `${nameOf(empty)} is empty` : "nothing in it is visible";
+}
+
+export function areas(roots: Roots): Pick<PageState, "area" | "mainFrameArea"> {
+  const area = innerWidth * innerHeight;
+  const frames = queryAll("iframe, frame", roots).filter(isOnScreen);
+  const largest = Math.max(0, ...frames.map(({ clientWidth, clientHeight }) => clientWidth * clientHeight));
+  return { area, mainFrameArea: largest > area * mainFrameShare ? largest : undefined };
 }
 
 /** Judges by layout, which the browser works out on demand even in a tab that it does not draw. */

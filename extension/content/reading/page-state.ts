@@ -1,9 +1,10 @@
 import { limits } from "../../../api/contract/limits.ts";
-import type { PageFile, PageState } from "../../../api/contract/page-state.ts";
+import type { PageState } from "../../../api/contract/page-state.ts";
 import { clip } from "../../../api/contract/paging.ts";
 import { withMargin } from "../../rules/margin.ts";
 import { allRoots, queryAll, shadowRootOf } from "../dom/shadow.ts";
-import { whatIsDrawn } from "./drawn.ts";
+import { areas, whatIsDrawn } from "./drawn.ts";
+import { failedFiles, fileOf } from "./page-files.ts";
 
 /** The error that Vite, Next.js or webpack's dev server has put over the page. */
 function overlayText(): string | undefined {
@@ -31,16 +32,6 @@ async function newerWorker(loaded: string[]): Promise<PageState["newerWorker"]> 
   return { state: "waiting", cached: urls.filter((_, index) => hits[index]) };
 }
 
-function fileOf(element: HTMLScriptElement | HTMLLinkElement): PageFile {
-  const isScript = element instanceof HTMLScriptElement;
-  return {
-    url: (isScript ? element.src : element.href).split("#")[0] as string,
-    isModule: isScript && element.type.toLowerCase() === "module",
-    integrity: element.integrity,
-    crossOrigin: element.crossOrigin !== null,
-  };
-}
-
 /** It changes nothing, and makes no request. */
 export async function pageState(): Promise<Omit<PageState, "isFirefox">> {
   const roots = allRoots();
@@ -58,16 +49,15 @@ export async function pageState(): Promise<Omit<PageState, "isFirefox">> {
     time: Date.now(),
     loadedForMs: document.readyState === "complete" ? now - (navigation?.loadEventStart ?? 0) : undefined,
     quirks: document.compatMode === "BackCompat",
+    ...areas(roots),
     ...whatIsDrawn(roots),
     stoppedAt: blocks && !loaded.includes(lastScript.src) ? lastScript.src : undefined,
     overlay: overlayText(),
     // A sandboxed document throws when it is asked for its worker.
     newerWorker: await newerWorker(loaded).catch(() => undefined),
-    files: (files as HTMLScriptElement[])
-      .map(fileOf)
-      .filter(
-        ({ url, isModule, integrity, crossOrigin }) => /^http/.test(url) && (isModule || integrity || crossOrigin),
-      ),
+    files: [...failedFiles(), ...(files as HTMLScriptElement[]).map(fileOf)].filter(
+      ({ url, isModule, integrity, crossOrigin }) => /^http/.test(url) && (isModule || integrity || crossOrigin),
+    ),
     icons: (queryAll("link[rel*=icon][href]:not([href^='data:'])", roots) as HTMLLinkElement[]).map(({ href }) => href),
   };
 }

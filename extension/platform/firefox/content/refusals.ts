@@ -1,4 +1,5 @@
 import type { ResourceType } from "../../../../api/contract/events.ts";
+import { keepFailedFile } from "../../../content/reading/page-files.ts";
 import { isMixedContent, typeOfDirective } from "../../../rules/hidden-failures.ts";
 import type { Observation } from "../console-protocol.ts";
 
@@ -20,7 +21,7 @@ export function watchRefusals(
     "securitypolicyviolation",
     ({ isTrusted, disposition, blockedURI, effectiveDirective, sourceFile }) => {
       if (!isTrusted || disposition !== "enforce" || sourceFile.startsWith("moz-extension")) return;
-      const url = blockedURI.includes(":") ? blockedURI : "";
+      const url = /:|^(data|blob)$/.test(blockedURI) ? blockedURI : "";
       add({
         type: "refused",
         time: Date.now(),
@@ -37,6 +38,8 @@ export function watchRefusals(
   window.addEventListener(
     "error",
     ({ isTrusted, target }) => {
+      if (isTrusted && (target instanceof HTMLScriptElement || target instanceof HTMLLinkElement))
+        keepFailedFile(target);
       // Images and media are upgraded to HTTPS instead, and then webRequest does see them.
       if (isTrusted && target instanceof HTMLScriptElement) add(mixedContent(target.src, "script"));
       if (isTrusted && target instanceof HTMLLinkElement) add(mixedContent(target.href, "stylesheet"));
