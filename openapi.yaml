@@ -4061,7 +4061,7 @@ paths:
       tags:
         - Diagnosis
       summary: Say why a page is broken
-      description: Names the causes, root first. `reload` sees the most. Needs level `read`, or `control` with `reload`.
+      description: Names the causes, root first. `reload` sees the most. Needs level `read`, or `control` with `reload` or `against`.
       parameters:
         - schema:
             type: string
@@ -4085,6 +4085,11 @@ paths:
                   type: boolean
                   default: false
                   description: Capture a fresh load of the page. Needs control.
+                against:
+                  type: string
+                  enum:
+                    - clean
+                  description: Reload, and also load the page with no extensions or cookies, to say whose the fault is. Needs control.
                 sourceMaps:
                   type: boolean
                   description: Have the page fetch source maps. On with `reload`.
@@ -4222,6 +4227,108 @@ paths:
                   capture:
                     type: string
                     description: With `reload`, the stored capture.
+                  clean:
+                    type: object
+                    properties:
+                      fault:
+                        type: string
+                        enum:
+                          - site
+                          - browser
+                          - both
+                          - none
+                          - unknown
+                        description: Whose the findings are.
+                      reason:
+                        type: string
+                        enum:
+                          - sign_in
+                          - other_page
+                          - not_loaded
+                          - not_settled
+                        description: Why it is `unknown`.
+                      explanation:
+                        type: string
+                      browser:
+                        type: string
+                        description: The clean browser's name and version.
+                      capture:
+                        type: string
+                        description: The clean load, stored.
+                      comparison:
+                        type: object
+                        properties:
+                          differences:
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                kind:
+                                  type: string
+                                  enum:
+                                    - failed
+                                    - status
+                                    - missing
+                                    - added
+                                    - pending
+                                    - header
+                                    - sent
+                                    - json
+                                    - error
+                                url:
+                                  type: string
+                                  description: The request's URL, or where an error was thrown.
+                                method:
+                                  type: string
+                                operation:
+                                  type: string
+                                  description: The GraphQL operation or JSON-RPC method.
+                                path:
+                                  type: string
+                                  description: "The header, or the field: `items[2].price`."
+                                before:
+                                  type:
+                                    - string
+                                    - "null"
+                                  description: What the working run had, or null for nothing. A field's value is JSON.
+                                after:
+                                  type:
+                                    - string
+                                    - "null"
+                                  description: What the broken run had, or null for nothing.
+                                count:
+                                  type: integer
+                                  description: How many items or requests differ in this way, when that is more than one.
+                                requestBefore:
+                                  type: string
+                                  description: The request's id in the working capture.
+                                requestAfter:
+                                  type: string
+                                  description: The request's id in the broken capture.
+                              required:
+                                - kind
+                                - url
+                                - before
+                                - after
+                            description: The likeliest cause first.
+                          total:
+                            type: integer
+                          coverage:
+                            type: string
+                            description: What was compared, and what could not be.
+                          complete:
+                            type: boolean
+                            description: False when a difference could have gone unseen. `coverage` says why.
+                        required:
+                          - differences
+                          - total
+                          - coverage
+                          - complete
+                        description: From the clean load to the tab's. Absent if the pages were not the same.
+                    required:
+                      - fault
+                      - explanation
+                    description: With `against`.
                 required:
                   - findings
                   - total

@@ -42,6 +42,7 @@ export function addBridgeCommands(program: Command): void {
       ]),
     )
     .addOption(new Option("--discard-home", "For `launch()`: end with standard input, and delete the home.").hideHelp())
+    .option("--browser-path <path>", "The program for --launch, and for `diagnose --against clean`.")
     .optionsGroup("For the launched browser:")
     .option("--headless", "Show no window.")
     .option("--url <url>", "The page to open.")
@@ -49,7 +50,6 @@ export function addBridgeCommands(program: Command): void {
     .addOption(new Option("--reach <reach>", "Which tabs they may use (default: all).").choices(["shared", "all"]))
     .option("--block-site <host>", "Keep this site and its subdomains out of reach. Repeatable.", collect)
     .option("--add-extension <path>", "Also load this extension. Repeatable.", collect)
-    .option("--browser-path <path>", "The browser's program.")
     .option("--profile <dir>", "Keep the profile in this folder instead of throwing it away.")
     .action(async (options) => (await import("./serve.ts")).serve(options));
 

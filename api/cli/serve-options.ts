@@ -23,16 +23,7 @@ export interface ServeFlags {
   profile?: string;
 }
 
-const launchFlags = [
-  "headless",
-  "url",
-  "level",
-  "reach",
-  "blockSite",
-  "addExtension",
-  "browserPath",
-  "profile",
-] as const;
+const launchFlags = ["headless", "url", "level", "reach", "blockSite", "addExtension", "profile"] as const;
 
 /** Refuses bad flags before anything has started, and gives the sites among them in their standard form. */
 export function checkFlags(flags: ServeFlags): { allowHosts: string[]; allowOrigins: string[]; blocked: string[] } {

@@ -9,14 +9,17 @@ import { defaultHome } from "../home/files.ts";
 import { builtPath } from "../home/installed.ts";
 import { chooseBrowser, type FoundBrowser, launch } from "../launch/launch.ts";
 import { type RunningBridge, startBridge } from "../server/start.ts";
+import { ThrowawayBrowsers } from "./clean-browsers.ts";
 import { loadingSteps } from "./extension.ts";
 import { say, warn } from "./output.ts";
 import { checkFlags, type ServeFlags } from "./serve-options.ts";
 
 export async function serve(flags: ServeFlags): Promise<void> {
   const { blocked, ...allowed } = checkFlags(flags);
-  const found =
-    flags.launch && (await chooseBrowser(flags.launch === true ? undefined : flags.launch, flags.browserPath));
+  const wanted = flags.launch === true ? undefined : flags.launch;
+  const given = flags.browserPath === undefined ? undefined : await chooseBrowser(wanted, flags.browserPath);
+  const found = flags.launch && (given ?? (await chooseBrowser(wanted, undefined)));
+  const cleanBrowsers = new ThrowawayBrowsers(given, say);
   const wallet =
     flags.wallet === undefined ? undefined : (await import("../wallet/wallet.ts")).openWallet(flags.wallet, say);
   const token = process.env.PILLION_SESSION_TOKEN?.trim();
@@ -29,8 +32,10 @@ export async function serve(flags: ServeFlags): Promise<void> {
     token,
     wallet,
     sourceMaps: flags.sourceMaps,
+    cleanBrowsers,
     announce: say,
   });
+  bridge.beforeStop.push(() => cleanBrowsers.stop());
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, bridge.stop);
   if (flags.discardHome) process.stdin.on("end", bridge.stop).resume();
   try {

@@ -1,5 +1,6 @@
-import type { Diagnosis, diagnosisOperations, Finding } from "../contract/operations/diagnosis.ts";
+import type { CleanVerdict, Diagnosis, diagnosisOperations, Finding } from "../contract/operations/diagnosis.ts";
 import { shorten } from "../contract/paging.ts";
+import { comparisonText } from "./compare.ts";
 import { counted, lines, oneRow, words } from "./words.ts";
 import type { Writers } from "./writers.ts";
 
@@ -41,7 +42,23 @@ function diagnosisText(diagnosis: Diagnosis & { capture?: string | undefined }):
   );
 }
 
+const verdicts: Record<CleanVerdict["fault"], string> = {
+  site: "The fault is the site's.",
+  browser: "The fault is this browser's.",
+  both: "The site and this browser each have a fault.",
+  none: "",
+  unknown: "Whose fault it is stays unknown.",
+};
+
+function cleanText({ fault, explanation, browser, capture, comparison }: CleanVerdict): string {
+  return lines(
+    oneRow(words(verdicts[fault], explanation)),
+    capture && `Against a clean ${browser} (capture ${capture})${comparison ? ", clean → here:" : "."}`,
+    comparison && comparisonText(comparison),
+  );
+}
+
 export const diagnosisWriters: Writers<keyof typeof diagnosisOperations> = {
-  diagnose: diagnosisText,
+  diagnose: (answer) => lines(diagnosisText(answer), answer.clean && cleanText(answer.clean)),
   diagnose_capture: diagnosisText,
 };

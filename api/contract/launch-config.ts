@@ -7,6 +7,8 @@ export interface LaunchConfig {
   secret: string;
   level: Level;
   reach: Reach;
+  /** With reach `shared`, the origins that are allowed besides that of `url`. */
+  origins?: string[] | null;
   blocked: string[];
   /** The first page. With reach `shared`, it is the one tab that is shared. */
   url: string;

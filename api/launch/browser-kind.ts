@@ -12,6 +12,8 @@ export interface Plan {
   extension: string;
   config: LaunchConfig | null;
   otherExtensions: string[];
+  /** Keeps out the extensions that the system gives to every profile. */
+  alone?: boolean;
   headless: boolean;
   url: string;
   announce(line: string): void;

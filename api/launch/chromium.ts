@@ -83,6 +83,7 @@ export const chromium: BrowserKind = {
       args: [
         `--user-data-dir=${profile}`,
         `--load-extension=${[...others, own].join(",")}`,
+        ...(plan.alone ? [`--disable-extensions-except=${own}`] : []),
         ...quietStart,
         ...(headless ? ["--headless=new", "--window-size=1280,900"] : []),
         // It refuses to start as root otherwise.

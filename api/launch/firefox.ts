@@ -29,6 +29,9 @@ const sideloading = {
   "extensions.autoDisableScopes": 0,
 };
 
+// The profile's add-ons and Firefox's own, and not the user's or the system's.
+const alone = { "extensions.enabledScopes": 5 };
+
 const debuggerServer = {
   "devtools.chrome.enabled": true,
   "devtools.debugger.prompt-connection": false,
@@ -63,7 +66,12 @@ export const firefox: BrowserKind = {
       writeFileSync(path, zipSync(files, { level: 0 }), { mode: 0o600 });
       if (!inProfile) temporary.push(path);
     }
-    const prefs = { ...quietStart, ...(sideloads && sideloading), ...(temporary.length > 0 && debuggerServer) };
+    const prefs = {
+      ...quietStart,
+      ...(sideloads && sideloading),
+      ...(plan.alone && alone),
+      ...(temporary.length > 0 && debuggerServer),
+    };
     const lines = Object.entries(prefs).map(([name, value]) => `user_pref("${name}", ${JSON.stringify(value)});\n`);
     writeFileSync(join(profile, "user.js"), lines.join(""));
 

@@ -20,6 +20,8 @@ export interface LaunchOptions {
   headless: boolean;
   profile: string | undefined;
   otherExtensions: string[];
+  /** Keeps out the extensions that the system gives to every profile. */
+  alone?: boolean;
   /** Resolves when the browser has paired. */
   connected: Promise<unknown>;
   announce(line: string): void;

@@ -1,5 +1,6 @@
 import type { FilterRules } from "../captures/diagnosis/filter-rules/filter-rules.ts";
 import type { CaptureStore } from "../captures/store.ts";
+import type { CleanOrder } from "../contract/link/clean-order.ts";
 import type { Activity } from "./access/activity.ts";
 import type { Callers } from "./access/callers.ts";
 import type { CaptureGate } from "./access/capture-gate.ts";
@@ -14,6 +15,11 @@ export interface Allowed {
   allowOrigins: string[];
 }
 
+export interface CleanBrowsers {
+  /** Runs `work` with a bridge that has one throwaway browser, and then ends both. It throws at once if too many run. */
+  use<Result>(order: CleanOrder, signal: AbortSignal, work: (own: Bridge) => Promise<Result>): Promise<Result>;
+}
+
 /** One running bridge, as its routes and handlers see it. */
 export interface Bridge extends Allowed {
   token: string;
@@ -24,6 +30,7 @@ export interface Bridge extends Allowed {
   wallet: Wallet | undefined;
   /** The `--source-maps` folder. */
   sourceMaps?: string | undefined;
+  cleanBrowsers?: CleanBrowsers;
   callers: Callers;
   activity: Activity;
   pairings: Pairings;

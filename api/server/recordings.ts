@@ -6,7 +6,7 @@ import { limits, waits } from "../contract/limits.ts";
 import type { Recollection } from "../contract/link/calls.ts";
 import type { Agent } from "../contract/link/messages.ts";
 import type { StopReason } from "../contract/operations/captures.ts";
-import type { Input, Output } from "../contract/operations.ts";
+import { type Input, type Output, operations } from "../contract/operations.ts";
 import { type Caller, checkScope } from "./access/callers.ts";
 import type { CaptureGate } from "./access/capture-gate.ts";
 import type { Browser, CaptureNews, Departure } from "./link/browser.ts";
@@ -52,11 +52,11 @@ export class Recordings {
     browsers.on("left", (browser, departure) => this.lose(browser, departure));
   }
 
-  /** With `stallMs`, a reload that stands still for that long is not waited for. */
+  /** With `stallMs`, a reload that stands still for that long is not waited for. With `url`, it goes there instead. */
   async start(
     input: Input<"start_capture">,
     caller: Caller & { cancelled?: AbortSignal | undefined },
-    stallMs?: number,
+    { stallMs, url }: { stallMs?: number; url?: string | undefined } = {},
   ): Promise<Output<"start_capture">> {
     const { secrets, bodies, reload, timeoutMs } = input;
     const deadline = Date.now() + timeoutMs;
@@ -84,13 +84,15 @@ export class Recordings {
     if (!reload) return capture.info;
     const stall = stallMs === undefined ? undefined : watchForStall(capture, stallMs);
     const cancelled = AbortSignal.any([caller.cancelled, stall?.signal].filter((signal) => signal !== undefined));
-    const reloadError = await browser
-      .call(
-        "reload",
-        { tab: capture.info.tab, timeoutMs: Math.max(1, deadline - Date.now()) },
-        { ...caller, cancelled },
-      )
-      .then(() => undefined, messageOf);
+    const load = { tab: capture.info.tab, timeoutMs: Math.max(1, deadline - Date.now()) };
+    const loader = { ...caller, cancelled };
+    const loading = url
+      ? browser
+          .call("navigate", operations.navigate.input.parse({ ...load, url, changes: false }), loader)
+          // The error's own words may quote the URL, which may hold a secret.
+          .catch(({ code = "timeout" }) => Promise.reject(new Error(`Its load did not finish: ${code}.`)))
+      : browser.call("reload", load, loader);
+    const reloadError = await loading.then(() => undefined, messageOf);
     stall?.release();
     await this.flush(id);
     return { ...capture.info, reloadError };

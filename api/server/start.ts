@@ -18,7 +18,7 @@ import { listen } from "../runtime/listen.ts";
 import { Activity, theUser } from "./access/activity.ts";
 import { Callers } from "./access/callers.ts";
 import { CaptureGate } from "./access/capture-gate.ts";
-import type { Allowed, Bridge } from "./bridge.ts";
+import type { Allowed, Bridge, CleanBrowsers } from "./bridge.ts";
 import { mountRoutes } from "./http/app.ts";
 import { Browsers } from "./link/browsers.ts";
 import { Pairings } from "./link/pairings.ts";
@@ -36,6 +36,7 @@ export interface BridgeOptions extends Allowed {
   token: string | undefined;
   wallet: Wallet | undefined;
   sourceMaps?: string | undefined;
+  cleanBrowsers?: CleanBrowsers;
   announce(line: string): void;
 }
 

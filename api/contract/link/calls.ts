@@ -8,6 +8,7 @@ import type { BrowserOperation, Input, Output } from "../operations.ts";
 import type { PageState } from "../page-state.ts";
 import routes from "../routes.derived.ts";
 import type { Position, Traced } from "../source-maps/positions.ts";
+import type { CleanOrder } from "./clean-order.ts";
 import type { HiddenElements } from "./hidden-elements.ts";
 import type { Replay } from "./replay.ts";
 
@@ -39,6 +40,7 @@ interface InternalCalls {
   trace_positions: [{ tab: string; positions: Position[]; timeoutMs: number }, { traced: Traced[] }];
   hidden_elements: [{ tab: string; selectors: string[]; timeoutMs: number }, HiddenElements];
   inspect_page: [{ tab: string; patienceMs: number; timeoutMs: number }, PageState];
+  clean_order: [{ tab: string; timeoutMs: number }, CleanOrder];
   await_quiet: [{ capture: string; stallMs: number; timeoutMs: number }, object];
   patches: [{ timeoutMs: number }, { patches: PatchInfo[] }];
   add_replay: [{ tab: string; match: string; replay: Replay; timeoutMs: number }, PatchInfo];
@@ -67,6 +69,11 @@ export const internalCalls: Record<InternalCall, Needs> = {
   trace_positions: { ...routes.diagnose, redaction: { raw: ["code"] } },
   hidden_elements: { ...routes.diagnose, redaction: { prose: ["label"] } },
   inspect_page: routes.diagnose,
+  clean_order: {
+    access: "control",
+    summary: "Load a tab's page in a clean browser",
+    redaction: { raw: ["realUrl", "hiddenParts", "blocked", "origins"] },
+  },
   await_quiet: routes.diagnose,
   patches: routes.list_patches,
   add_replay: routes.replay,

@@ -3,6 +3,7 @@ import { cause, resourceType } from "../events.ts";
 import { withTraits } from "../field-traits.ts";
 import { capture, flag, tab, timeoutMs } from "../fields.ts";
 import type { Operation } from "../operation.ts";
+import { comparison } from "./compare.ts";
 
 const finding = z.object({
   cause,
@@ -31,6 +32,18 @@ const diagnosis = z.object({
   complete: z.boolean().describe("False when a fault could have gone unseen. `coverage` says why."),
 });
 
+const cleanVerdict = z.object({
+  fault: z.enum(["site", "browser", "both", "none", "unknown"]).describe("Whose the findings are."),
+  reason: z.enum(["sign_in", "other_page", "not_loaded", "not_settled"]).optional().describe("Why it is `unknown`."),
+  explanation: z.string(),
+  browser: z.string().optional().describe("The clean browser's name and version."),
+  capture: z.string().optional().describe("The clean load, stored."),
+  comparison: comparison
+    .optional()
+    .describe("From the clean load to the tab's. Absent if the pages were not the same."),
+});
+
+export type CleanVerdict = z.infer<typeof cleanVerdict>;
 export type Finding = z.infer<typeof finding>;
 export type Diagnosis = z.infer<typeof diagnosis>;
 
@@ -47,15 +60,24 @@ export const diagnosisOperations = {
     description: "Names the causes, root first. `reload` sees the most.",
     method: "POST",
     path: "/v1/tabs/{tab}/diagnose",
-    controlWith: ["reload"],
+    controlWith: ["reload", "against"],
     input: z.strictObject({
       tab,
       reload: flag("Capture a fresh load of the page. Needs control."),
+      against: z
+        .enum(["clean"])
+        .optional()
+        .describe(
+          "Reload, and also load the page with no extensions or cookies, to say whose the fault is. Needs control.",
+        ),
       sourceMaps,
       limit,
       timeoutMs,
     }),
-    output: diagnosis.extend({ capture: z.string().optional().describe("With `reload`, the stored capture.") }),
+    output: diagnosis.extend({
+      capture: z.string().optional().describe("With `reload`, the stored capture."),
+      clean: cleanVerdict.optional().describe("With `against`."),
+    }),
     example: { tab: "active" },
     command: "diagnose",
     tool: { insteadWith: { field: "capture", operation: "diagnose_capture", description: "A stored one, not a tab." } },

@@ -11,6 +11,7 @@ import type { GuardedTabs } from "../guard/guarded-tabs.ts";
 import type { Patches } from "../patches/patches.ts";
 import { finishEvent } from "../secrets/exit.ts";
 import type { Secrets } from "../secrets/secrets.ts";
+import { cleanOrderHandlers } from "./clean-order.ts";
 import type { Handlers } from "./handler.ts";
 import { inspectionHandlers } from "./inspection.ts";
 
@@ -33,8 +34,11 @@ interface Parts extends DocumentParts {
   recorders: Recorders;
 }
 
-export const diagnosisHandlers = (parts: Parts): Handlers<"recall" | "inspect_page" | "await_quiet"> => ({
+export const diagnosisHandlers = (
+  parts: Parts,
+): Handlers<"recall" | "inspect_page" | "await_quiet" | "clean_order"> => ({
   ...inspectionHandlers(parts),
+  ...cleanOrderHandlers(parts),
 
   async recall(_, call) {
     const { grants, documents, platform } = parts;

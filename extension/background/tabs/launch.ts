@@ -13,11 +13,12 @@ import { loadPage } from "./page-load.ts";
 export async function pairFromLaunch(grants: Grants, link: Link): Promise<boolean> {
   const config: LaunchConfig | null = await (await fetch(chrome.runtime.getURL("launch.json"))).json();
   if (!config || config.secret === grants.settings.launch) return false;
-  const { port, secret, level, reach, blocked, url } = config;
+  const { port, secret, level, reach, origins, blocked, url } = config;
   // Sites that the user blocked in a kept profile stay blocked.
   await grants.update({
     allTabs: reach === "all" ? level : null,
     blocked: [...new Set([...grants.settings.blocked, ...blocked.map(blockedHost)])],
+    ...(origins && { allowed: origins.map((origin) => ({ origin, level })) }),
     launch: secret,
   });
   await openFirstPage(url, level, grants);
