@@ -220,6 +220,32 @@ paths:
                     type: boolean
                   sleeping:
                     type: boolean
+                  downloads:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        id:
+                          type: string
+                        name:
+                          type: string
+                          description: The name that the browser saved it under.
+                        state:
+                          type: string
+                          enum:
+                            - in_progress
+                            - complete
+                            - failed
+                            - out_of_reach
+                        bytes:
+                          type: integer
+                          description: How much has arrived.
+                      required:
+                        - id
+                        - name
+                        - state
+                        - bytes
+                    description: The URL was a file, so the tab is closed again.
                 required:
                   - id
                   - browser
@@ -778,6 +804,9 @@ paths:
                     type: string
                   title:
                     type: string
+                  note:
+                    type: string
+                    description: What a PDF has no text for.
                   truncated:
                     type: boolean
                   nextOffset:
@@ -1838,6 +1867,14 @@ paths:
                     - back
                     - forward
                     - reload
+                username:
+                  type: string
+                  maxLength: 1000
+                  description: For HTTP sign-in. Only the origin of `url` gets it.
+                password:
+                  type: string
+                  maxLength: 10000
+                  description: Goes with `username`.
                 waitUntil:
                   type: string
                   enum:
@@ -1941,6 +1978,35 @@ paths:
                           type: string
                       required:
                         - url
+                  downloads:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        id:
+                          type: string
+                        name:
+                          type: string
+                          description: The name that the browser saved it under.
+                        state:
+                          type: string
+                          enum:
+                            - in_progress
+                            - complete
+                            - failed
+                            - out_of_reach
+                        bytes:
+                          type: integer
+                          description: How much has arrived.
+                      required:
+                        - id
+                        - name
+                        - state
+                        - bytes
+                    description: Also any that an earlier action began after it had answered.
+                  filePicker:
+                    type: boolean
+                    description: "The page asked for a file. No picker opened: use `upload`."
                   walletRequests:
                     type: array
                     items:
@@ -2162,6 +2228,35 @@ paths:
                           type: string
                       required:
                         - url
+                  downloads:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        id:
+                          type: string
+                        name:
+                          type: string
+                          description: The name that the browser saved it under.
+                        state:
+                          type: string
+                          enum:
+                            - in_progress
+                            - complete
+                            - failed
+                            - out_of_reach
+                        bytes:
+                          type: integer
+                          description: How much has arrived.
+                      required:
+                        - id
+                        - name
+                        - state
+                        - bytes
+                    description: Also any that an earlier action began after it had answered.
+                  filePicker:
+                    type: boolean
+                    description: "The page asked for a file. No picker opened: use `upload`."
                   walletRequests:
                     type: array
                     items:
@@ -2352,6 +2447,35 @@ paths:
                           type: string
                       required:
                         - url
+                  downloads:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        id:
+                          type: string
+                        name:
+                          type: string
+                          description: The name that the browser saved it under.
+                        state:
+                          type: string
+                          enum:
+                            - in_progress
+                            - complete
+                            - failed
+                            - out_of_reach
+                        bytes:
+                          type: integer
+                          description: How much has arrived.
+                      required:
+                        - id
+                        - name
+                        - state
+                        - bytes
+                    description: Also any that an earlier action began after it had answered.
+                  filePicker:
+                    type: boolean
+                    description: "The page asked for a file. No picker opened: use `upload`."
                   walletRequests:
                     type: array
                     items:
@@ -2568,6 +2692,35 @@ paths:
                           type: string
                       required:
                         - url
+                  downloads:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        id:
+                          type: string
+                        name:
+                          type: string
+                          description: The name that the browser saved it under.
+                        state:
+                          type: string
+                          enum:
+                            - in_progress
+                            - complete
+                            - failed
+                            - out_of_reach
+                        bytes:
+                          type: integer
+                          description: How much has arrived.
+                      required:
+                        - id
+                        - name
+                        - state
+                        - bytes
+                    description: Also any that an earlier action began after it had answered.
+                  filePicker:
+                    type: boolean
+                    description: "The page asked for a file. No picker opened: use `upload`."
                   walletRequests:
                     type: array
                     items:
@@ -2768,6 +2921,35 @@ paths:
                           type: string
                       required:
                         - url
+                  downloads:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        id:
+                          type: string
+                        name:
+                          type: string
+                          description: The name that the browser saved it under.
+                        state:
+                          type: string
+                          enum:
+                            - in_progress
+                            - complete
+                            - failed
+                            - out_of_reach
+                        bytes:
+                          type: integer
+                          description: How much has arrived.
+                      required:
+                        - id
+                        - name
+                        - state
+                        - bytes
+                    description: Also any that an earlier action began after it had answered.
+                  filePicker:
+                    type: boolean
+                    description: "The page asked for a file. No picker opened: use `upload`."
                   walletRequests:
                     type: array
                     items:
@@ -3030,6 +3212,35 @@ paths:
                           type: string
                       required:
                         - url
+                  downloads:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        id:
+                          type: string
+                        name:
+                          type: string
+                          description: The name that the browser saved it under.
+                        state:
+                          type: string
+                          enum:
+                            - in_progress
+                            - complete
+                            - failed
+                            - out_of_reach
+                        bytes:
+                          type: integer
+                          description: How much has arrived.
+                      required:
+                        - id
+                        - name
+                        - state
+                        - bytes
+                    description: Also any that an earlier action began after it had answered.
+                  filePicker:
+                    type: boolean
+                    description: "The page asked for a file. No picker opened: use `upload`."
                   walletRequests:
                     type: array
                     items:
@@ -3243,6 +3454,35 @@ paths:
                           type: string
                       required:
                         - url
+                  downloads:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        id:
+                          type: string
+                        name:
+                          type: string
+                          description: The name that the browser saved it under.
+                        state:
+                          type: string
+                          enum:
+                            - in_progress
+                            - complete
+                            - failed
+                            - out_of_reach
+                        bytes:
+                          type: integer
+                          description: How much has arrived.
+                      required:
+                        - id
+                        - name
+                        - state
+                        - bytes
+                    description: Also any that an earlier action began after it had answered.
+                  filePicker:
+                    type: boolean
+                    description: "The page asked for a file. No picker opened: use `upload`."
                   walletRequests:
                     type: array
                     items:
@@ -3443,6 +3683,35 @@ paths:
                           type: string
                       required:
                         - url
+                  downloads:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        id:
+                          type: string
+                        name:
+                          type: string
+                          description: The name that the browser saved it under.
+                        state:
+                          type: string
+                          enum:
+                            - in_progress
+                            - complete
+                            - failed
+                            - out_of_reach
+                        bytes:
+                          type: integer
+                          description: How much has arrived.
+                      required:
+                        - id
+                        - name
+                        - state
+                        - bytes
+                    description: Also any that an earlier action began after it had answered.
+                  filePicker:
+                    type: boolean
+                    description: "The page asked for a file. No picker opened: use `upload`."
                   walletRequests:
                     type: array
                     items:
@@ -3486,7 +3755,7 @@ paths:
       operationId: upload
       tags:
         - Driving
-      summary: Give files to a file field, or drop them on an element
+      summary: Give files to a file field, a button that opens a file picker, or a drop zone
       description: Needs level `control`.
       parameters:
         - schema:
@@ -3660,6 +3929,35 @@ paths:
                           type: string
                       required:
                         - url
+                  downloads:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        id:
+                          type: string
+                        name:
+                          type: string
+                          description: The name that the browser saved it under.
+                        state:
+                          type: string
+                          enum:
+                            - in_progress
+                            - complete
+                            - failed
+                            - out_of_reach
+                        bytes:
+                          type: integer
+                          description: How much has arrived.
+                      required:
+                        - id
+                        - name
+                        - state
+                        - bytes
+                    description: Also any that an earlier action began after it had answered.
+                  filePicker:
+                    type: boolean
+                    description: "The page asked for a file. No picker opened: use `upload`."
                   walletRequests:
                     type: array
                     items:
@@ -3819,6 +4117,35 @@ paths:
                           type: string
                       required:
                         - url
+                  downloads:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        id:
+                          type: string
+                        name:
+                          type: string
+                          description: The name that the browser saved it under.
+                        state:
+                          type: string
+                          enum:
+                            - in_progress
+                            - complete
+                            - failed
+                            - out_of_reach
+                        bytes:
+                          type: integer
+                          description: How much has arrived.
+                      required:
+                        - id
+                        - name
+                        - state
+                        - bytes
+                    description: Also any that an earlier action began after it had answered.
+                  filePicker:
+                    type: boolean
+                    description: "The page asked for a file. No picker opened: use `upload`."
                   walletRequests:
                     type: array
                     items:
@@ -4013,6 +4340,35 @@ paths:
                           type: string
                       required:
                         - url
+                  downloads:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        id:
+                          type: string
+                        name:
+                          type: string
+                          description: The name that the browser saved it under.
+                        state:
+                          type: string
+                          enum:
+                            - in_progress
+                            - complete
+                            - failed
+                            - out_of_reach
+                        bytes:
+                          type: integer
+                          description: How much has arrived.
+                      required:
+                        - id
+                        - name
+                        - state
+                        - bytes
+                    description: Also any that an earlier action began after it had answered.
+                  filePicker:
+                    type: boolean
+                    description: "The page asked for a file. No picker opened: use `upload`."
                   walletRequests:
                     type: array
                     items:
@@ -4043,6 +4399,138 @@ paths:
                     type: integer
                 required:
                   - waitedMs
+        4XX:
+          description: Refused.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+        5XX:
+          description: Failed.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /v1/downloads/{id}:
+    get:
+      operationId: get_download
+      tags:
+        - Driving
+      summary: Get a file that one of your actions downloaded
+      description: Waits until it is whole. The bytes are not redacted. Needs level `read`.
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 64
+            description: From an action's `downloads`.
+            example: abcdefghij
+          required: true
+          description: From an action's `downloads`.
+          name: id
+          in: path
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 600000
+            default: 30000
+            description: The call's deadline, in milliseconds.
+          required: false
+          description: The call's deadline, in milliseconds.
+          name: timeoutMs
+          in: query
+      responses:
+        "200":
+          description: Done.
+          content:
+            "*/*":
+              schema:
+                type: string
+                format: binary
+        4XX:
+          description: Refused.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+        5XX:
+          description: Failed.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /v1/downloads/{id}/text:
+    get:
+      operationId: get_download_text
+      tags:
+        - Driving
+      summary: Read a downloaded text file or PDF
+      description: Needs level `read`.
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 64
+            description: From an action's `downloads`.
+            example: abcdefghij
+          required: true
+          description: From an action's `downloads`.
+          name: id
+          in: path
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 50000000
+            default: 20000
+            description: The most characters to return.
+          required: false
+          description: The most characters to return.
+          name: maxChars
+          in: query
+        - schema:
+            type: integer
+            minimum: 0
+            default: 0
+            description: "The character to start from: the last answer's `nextOffset`."
+          required: false
+          description: "The character to start from: the last answer's `nextOffset`."
+          name: offset
+          in: query
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 600000
+            default: 30000
+            description: The call's deadline, in milliseconds.
+          required: false
+          description: The call's deadline, in milliseconds.
+          name: timeoutMs
+          in: query
+      responses:
+        "200":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  text:
+                    type: string
+                  name:
+                    type: string
+                  note:
+                    type: string
+                  truncated:
+                    type: boolean
+                  nextOffset:
+                    type: integer
+                  totalChars:
+                    type: integer
+                required:
+                  - text
+                  - name
+                  - truncated
+                  - totalChars
         4XX:
           description: Refused.
           content:

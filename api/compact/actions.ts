@@ -1,4 +1,5 @@
 import type { actionOperations, DialogSeen, Effects } from "../contract/operations/actions.ts";
+import { downloadLine } from "./downloads.ts";
 import { shortUrl } from "./events.ts";
 import { counted, lines, oneRow, words } from "./words.ts";
 import type { Writers } from "./writers.ts";
@@ -43,6 +44,8 @@ function actionText(answer: Answer): string {
     navigation && words(navigation.error ?? (navigation.loading ? "loading" : "went to"), shortUrl(navigation.url)),
     ...(dialog ? [dialog, ...otherDialogs] : otherDialogs).map(dialogLine),
     ...newTabs.map((tab) => words("new tab", tab.id, shortUrl(tab.url))),
+    ...(answer.downloads ?? []).map(downloadLine),
+    answer.filePicker && "[this asks for a file: use upload on it instead]",
     ...(answer.walletRequests ?? []).map(({ id, method }) => `wallet request ${id} (${method}) is waiting`),
     answer.blockedRequests && `blocked_by_user: ${counted(answer.blockedRequests, "request")} cancelled`,
     ...errors.map((error) => oneRow(`page error: ${error}`)),

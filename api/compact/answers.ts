@@ -8,6 +8,7 @@ import { bridgeWriters } from "./bridge.ts";
 import { captureWriters } from "./captures.ts";
 import { compareWriters } from "./compare.ts";
 import { diagnosisWriters } from "./diagnosis.ts";
+import { downloadWriters } from "./downloads.ts";
 import { explainWriters } from "./explain.ts";
 import { patchWriters } from "./patches.ts";
 import { readingWriters } from "./reading.ts";
@@ -27,6 +28,7 @@ const writers: Writers<JsonOperation> = {
   ...seeingWriters,
   ...tableWriters,
   ...actionWriters,
+  ...downloadWriters,
   ...diagnosisWriters,
   ...compareWriters,
   ...explainWriters,

@@ -24,7 +24,8 @@ export const readingWriters: Writers<keyof typeof readingOperations> = {
           omitted(output),
         )
       : valueText(output),
-  get_text: (output) => lines(output.text || "[no text]", pageEnd(output), omitted(output)),
+  get_text: (output) =>
+    lines(output.text || "[no text]", pageEnd(output), output.note && `[${output.note}]`, omitted(output)),
   get_elements: (output, input) =>
     lines(
       ...output.elements.map(({ html, value, checked, box, visible, styles = {}, frame, truncated }) =>

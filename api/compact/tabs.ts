@@ -1,4 +1,5 @@
 import type { TabInfo, tabOperations } from "../contract/operations/tabs.ts";
+import { downloadLine } from "./downloads.ts";
 import { shortUrl } from "./events.ts";
 import { omitted, silent } from "./omissions.ts";
 import { counted, lines, oneRow, words } from "./words.ts";
@@ -20,7 +21,8 @@ export function tabLine({ id, active, sleeping, level, url, title }: TabInfo): s
 export const tabWriters: Writers<keyof typeof tabOperations> = {
   list_tabs: ({ tabs, hidden, unanswered, hint }) =>
     lines(...tabs.map(tabLine), hidden && `[${counted(hidden, "tab")} out of reach]`, ...silent({ unanswered }), hint),
-  open_tab: tabLine,
+  open_tab: (tab) =>
+    tab.downloads ? lines(...tab.downloads.map(downloadLine), "[a file, so no tab stays open]") : tabLine(tab),
   get_tab: tabLine,
   update_tab: (tab) => `${tabLine(tab)} in a window of ${tab.width}x${tab.height}`,
   close_tab: ({ closed }) => `Closed ${closed}.`,

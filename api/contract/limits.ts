@@ -44,6 +44,10 @@ export const limits = {
   pictureSide: 16_384,
   picturePixels: 64 * MB,
   mediaBytes: 100 * MB,
+  fileTextBytes: 50 * MB,
+  downloadWaitMs: 2_000,
+  downloadKeptMs: 3_600_000,
+  downloadsKept: 1_000,
   changesChars: 1_000,
   changesWaitMs: 500,
   comparedElements: 3_000,
@@ -196,6 +200,14 @@ export const waits = {
   tableGrowthMs: 700,
   /** What is kept of a call's time, to answer with the rows that were read. */
   tableAnswerMs: 1_000,
+
+  // Downloads
+  /** The browser making a download of what a tab has just loaded. */
+  downloadMatchMs: 5_000,
+  /** A download finishing, so that an action's answer can say that it has. */
+  smallDownloadMs: 1_000,
+  /** How far a file's times may be from the browser's. Some file systems count in steps of two seconds. */
+  fileClockMs: 2_000,
 
   // Actions
   /** A tab being made to draw, before the call goes on without that. */

@@ -5,6 +5,7 @@ import { bridgeOperations } from "./operations/bridge.ts";
 import { captureOperations } from "./operations/captures.ts";
 import { compareOperations } from "./operations/compare.ts";
 import { diagnosisOperations } from "./operations/diagnosis.ts";
+import { downloadOperations } from "./operations/downloads.ts";
 import { explainOperations } from "./operations/explain.ts";
 import { patchOperations } from "./operations/patches.ts";
 import { readingOperations } from "./operations/reading.ts";
@@ -20,6 +21,7 @@ const single = {
   ...seeingOperations,
   ...tableOperations,
   ...actionOperations,
+  ...downloadOperations,
   ...diagnosisOperations,
   ...compareOperations,
   ...explainOperations,

@@ -23,6 +23,8 @@ export interface CleanBrowsers {
 /** One running bridge, as its routes and handlers see it. */
 export interface Bridge extends Allowed {
   token: string;
+  /** The folder of its own files. */
+  home: string;
   /** Names this run of the bridge. */
   session: string;
   /** `host:port`, as an extension dials it. */

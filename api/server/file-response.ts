@@ -1,5 +1,9 @@
 /** Bytes from a page. Nothing in them may run on the bridge's origin, so only a picture, sound or film keeps its type. */
-export function fileResponse(bytes: Uint8Array, mimeType: string, incomplete: string | undefined): Response {
+export function fileResponse(
+  bytes: Uint8Array | ReadableStream,
+  mimeType: string,
+  incomplete: string | undefined,
+): Response {
   const headers = {
     "content-type": /^(image|video|audio)\/[\w.+-]+$/.test(mimeType) ? mimeType : "application/octet-stream",
     "content-security-policy": "sandbox; default-src 'none'",

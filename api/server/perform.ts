@@ -1,5 +1,4 @@
 import { toFailure } from "../contract/errors.ts";
-import type { CallInput } from "../contract/link/calls.ts";
 import { type Operation, scopeNeeded, siteAskedFor } from "../contract/operation.ts";
 import {
   type BridgeOperation,
@@ -19,7 +18,9 @@ import { captureReadingHandlers } from "./handlers/capture-reading.ts";
 import { captureHandlers } from "./handlers/captures.ts";
 import { compareHandlers } from "./handlers/compare.ts";
 import { diagnosisHandlers } from "./handlers/diagnosis.ts";
+import { downloadHandlers } from "./handlers/downloads.ts";
 import type { Call, Handlers, Particulars } from "./handlers/handler.ts";
+import { runInBrowser } from "./handlers/in-browser.ts";
 import { patchHandlers } from "./handlers/patches.ts";
 import { stepHandlers } from "./handlers/steps.ts";
 import { walletHandlers } from "./handlers/wallet.ts";
@@ -32,6 +33,7 @@ const handlers: Handlers<BridgeOperation> = {
   ...captureImportHandlers,
   ...diagnosisHandlers,
   ...compareHandlers,
+  ...downloadHandlers,
   ...patchHandlers,
   ...stepHandlers,
   ...agentHandlers,
@@ -78,9 +80,7 @@ export async function perform(
     checkScope(caller, scopeNeeded(operation, input));
     if (operation.runs === "bridge")
       return await handlers[name as BridgeOperation](input as never, { ...call, caller, particulars: place });
-    return await call.bridge.browsers
-      .choose(input)
-      .call(name as BrowserOperation, input as CallInput<BrowserOperation>, caller);
+    return await runInBrowser(call.bridge.browsers.choose(input), name as BrowserOperation, input, caller);
   } catch (error) {
     outcome = toFailure(error).code;
     throw error;

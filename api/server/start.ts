@@ -110,7 +110,7 @@ export async function startBridge({
     beforeStop: [],
     isStopping: () => stopping,
   };
-  const bridge: RunningBridge = { ...options, ...parts, token, address, url, port, announce, stop, stopped };
+  const bridge: RunningBridge = { ...options, ...parts, home, token, address, url, port, announce, stop, stopped };
   followUser(bridge);
   feedPopups(bridge);
   cleanUpAfterTokens(bridge);

@@ -3,6 +3,8 @@ import { Dispatcher } from "./dispatch.ts";
 import { AgentCode } from "./documents/agent-code.ts";
 import { Documents } from "./documents/documents.ts";
 import { RefNumbers } from "./documents/ref-numbers.ts";
+import { Claims } from "./driving/claims.ts";
+import { Downloads } from "./driving/downloads.ts";
 import { Drawing } from "./driving/drawing.ts";
 import { DrivenTabs } from "./driving/driven-tabs.ts";
 import { DriverLabel } from "./driving/driver-label.ts";
@@ -14,6 +16,7 @@ import { captureHandlers } from "./handlers/captures.ts";
 import { diagnosisHandlers } from "./handlers/diagnosis.ts";
 import { evalHandlers } from "./handlers/eval.ts";
 import { explainHandlers } from "./handlers/explain.ts";
+import { fileHandlers } from "./handlers/files.ts";
 import { fillHandlers } from "./handlers/fill.ts";
 import { hiddenElementHandlers } from "./handlers/hidden-elements.ts";
 import { keyboardHandlers } from "./handlers/keyboard.ts";
@@ -72,10 +75,13 @@ async function assemble(makePlatform: MakePlatform) {
   const secrets = await Secrets.load({ platform, grants, link, tabs, documents });
   const patches = new Patches(platform, grants, tabs, link);
   const wallet = new WalletPages(platform, grants, tabs, link);
+  const driven = new DrivenTabs(platform, grants, tabs, dialogs, link);
+  const claims = new Claims(platform, { grants, tabs, documents }, link);
   const parts = {
     ...{ platform, guard, grants, link, tabs, dialogs, documents, secrets, patches, wallet },
     recorders: new Recorders(platform, grants, tabs, documents, secrets, patches, guard, link),
-    driven: new DrivenTabs(platform, grants, tabs, dialogs, link),
+    driven,
+    downloads: new Downloads(claims, { grants, tabs, documents, driven }, link),
     drawing: new Drawing(platform, { grants, tabs, documents }, link),
     label: new DriverLabel(documents, grants, link),
     agentCode,
@@ -93,6 +99,7 @@ async function assemble(makePlatform: MakePlatform) {
     ...pointerHandlers(parts),
     ...fillHandlers(parts),
     ...keyboardHandlers(parts),
+    ...fileHandlers(parts),
     ...navigationHandlers(parts),
     ...captureHandlers(parts),
     ...diagnosisHandlers(parts),

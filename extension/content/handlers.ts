@@ -1,8 +1,9 @@
 import { aim } from "./acting/aim.ts";
-import { mediaSource, readMedia, upload } from "./acting/files.ts";
+import { mediaSource, readMedia, upload, uploadTarget } from "./acting/files.ts";
 import { fillHandlers } from "./acting/filling.ts";
 import { finishAction } from "./acting/finish-action.ts";
 import { pointFromFrame } from "./acting/frame-point.ts";
+import { innerScroller } from "./acting/inner-scroller.ts";
 import { findNextPage } from "./acting/next-page.ts";
 import { hasBeenPointedAt } from "./acting/press-guard.ts";
 import { scroll } from "./acting/scrolling.ts";
@@ -10,6 +11,7 @@ import { watchSubmits } from "./acting/stopped-submit.ts";
 import { matchesOf, summarize } from "./acting/targets.ts";
 import { focusForKeys, readTyped } from "./acting/typing.ts";
 import { endWatch, startWatch } from "./acting/watch-changes.ts";
+import { watchFiles } from "./acting/watch-files.ts";
 import { endAgentCode } from "./agent-code.ts";
 import { frameIdentity, maskFrames, pairFrames } from "./dom/child-frames.ts";
 import { drawFrames } from "./dom/next-frame.ts";
@@ -32,6 +34,7 @@ import { readText } from "./reading/text.ts";
 export function sharedHandlers({
   readCanvas,
   transferOf,
+  watchClicks,
 }: ContentPlatform): ContentHandlers<keyof SharedContentCalls | keyof DrivingCalls> {
   return {
     settle: () => ({}),
@@ -68,7 +71,10 @@ export function sharedHandlers({
     focusForKeys: (input, call) => focusForKeys(requireElement(input.ref, call), input),
     readTyped,
     scroll: (input, call) => scroll(input.ref ? requireElement(input.ref, call) : undefined, input),
-    upload: (input, call) => (call.begin() ? upload(requireElement(input.ref, call), input, transferOf) : {}),
+    uploadTarget: ({ ref }, call) => uploadTarget(requireElement(ref, call)),
+    upload: (input, call) => call.begin() && upload(() => requireElement(input.ref, call), input, transferOf),
+    watchFiles: (_, call) => watchFiles(call, watchClicks),
+    innerScroller,
     goInHistory({ by }, call) {
       if (call.begin()) history.go(by);
       return {};

@@ -11,5 +11,7 @@ export interface ContentPlatform {
   transferOf(files: File[]): DataTransfer;
   /** For a browser in which `requestAnimationFrame` does not follow the frames that the page gets. */
   requestFrame?: RequestFrame;
+  /** For a browser that does not tell of file pickers itself. Hears of each click on a link or a field. */
+  watchClicks?(signal: AbortSignal, clicked: (element: Element, prevent: () => void) => void): void;
   handlers: Partial<ContentHandlers<keyof ContentCalls>>;
 }

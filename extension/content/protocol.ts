@@ -232,7 +232,17 @@ export interface DrivingCalls extends FillCalls {
     },
     { scrollX: number; scrollY: number; maxScrollY: number; moved: boolean; note: string | undefined },
   ];
-  upload: [OnElement<{ files: { name: string; mimeType: string; base64: string }[] }>, object];
+  uploadTarget: [{ ref: string }, "field" | "button" | "other"];
+  upload: [
+    OnElement<{
+      files: { name: string; mimeType: string; base64: string }[];
+      way: "field" | "picker" | "drop";
+      endEvent?: string;
+    }>,
+    boolean,
+  ];
+  watchFiles: [object, object];
+  innerScroller: [{ scrollTo?: number }, { box: Box; at: number; most: number } | null];
   mediaSource: [{ ref: string }, string];
   media: [{ ref: string }, LinkFile & { url: string }];
   goInHistory: [{ by: number }, object];
@@ -266,6 +276,7 @@ export interface DrivingCalls extends FillCalls {
     {
       url: string;
       title: string;
+      contentType: string;
       status: number | undefined;
       viewport: Box;
       scrollWidth: number;
@@ -296,6 +307,8 @@ export type Notice =
   | { blockedTab: string }
   | { blockedExit: string }
   | { note: string }
+  | { picker: true }
+  | { loads: string; saves: boolean }
   | { stop: true };
 
 /** What a handler can know and do about the call that it is answering. */

@@ -74,12 +74,19 @@ export function describeValue(root: unknown, maxChars: number, maxDepth: number)
       case "arraybuffer":
         return `ArrayBuffer(${value.byteLength})`;
       default:
-        return /^(window|promise|weak|generator)|iterator$/.test(type) ? `[${tagOf(value)}]` : undefined;
+        return /^(window|promise|weak|(async)?generator)|async ?iterator$/.test(type) ? `[${tagOf(value)}]` : undefined;
     }
   };
 
   const structure = (value: Any, type: string, room: number): string => {
     if (type !== "array" && typeof value.toJSON === "function") return write(value.toJSON(), room);
+    const member = (key: string, left: number) => `${quote(key, left)}:${guarded(() => read(key, left), left)}`;
+    // A style lists only the names of its properties.
+    const isStyle = /^css(2|style)?(declaration|properties)$/.test(type);
+    const read = (key: string, left: number): string => write(isStyle ? value.getPropertyValue(key) : value[key], left);
+    if (isStyle) return `{${list<string>(value, room, ",", member)}}`;
+    if (type === "dataview") return write(new Uint8Array(value.buffer, value.byteOffset, value.byteLength), room);
+    if (/^(number|boolean|string)$/.test(type)) return write(value.valueOf(), room);
     if (type === "array" || (type !== "object" && typeof value[Symbol.iterator] === "function")) {
       return `[${list(value, room, ",", write)}]`;
     }
@@ -87,7 +94,6 @@ export function describeValue(root: unknown, maxChars: number, maxDepth: number)
     // The browser's own objects keep their data in getters on the prototype.
     if (type !== "object")
       for (const key in value) if (!keys.includes(key) && typeof value[key] !== "function") keys.push(key);
-    const member = (key: string, left: number) => `${quote(key, left)}:${guarded(() => write(value[key], left), left)}`;
     return `{${list(keys, room, ",", member)}}`;
   };
 

@@ -1,5 +1,5 @@
 import { type Node, type Options, type Program, parse } from "acorn";
-import { recursive } from "acorn-walk";
+import { recursive, simple } from "acorn-walk";
 import { messageOf, PillionError } from "../../api/contract/errors.ts";
 import { runName, stopChecks, type Wrap } from "./stop-checks.ts";
 
@@ -10,13 +10,15 @@ const options: Options = {
   allowHashBang: false,
 };
 
+const importName = "__pillionImport";
 const last = "__pillionLast";
 
 /**
  * Turns console-style code into the source of a function that runs it and gives `[value]`. The array keeps an async
  * function from awaiting the value. Parsing first keeps a syntax error from reaching the page as one of its own.
+ * `importer` is the source of a function to call in place of `import()`.
  */
-export function compile(code: string): string {
+export function compile(code: string, importer?: string): string {
   const { source, program } = parseAsConsole(code);
   const wraps: Wrap[] = [];
   const enclose = (statement: Node, start: number, before: string, after: string): void => {
@@ -51,13 +53,19 @@ export function compile(code: string): string {
       if (node.argument) visit(node.argument, state);
     },
   });
+  const imports = importer && source.includes("import");
+  if (imports)
+    simple(program, {
+      ImportExpression: ({ start }) =>
+        wraps.push({ start, end: start + "import".length, before: "/*", after: `*/${importName}` }),
+    });
   const checks = /await|async/.test(source) ? stopChecks(program, awaits) : [];
   // Around the same text, a loop's checks are outside the statement that keeps the value, and an await's are inside.
   const around = ({ before }: Wrap): boolean => before.startsWith("{");
   const body = applyWraps(source, [...checks.filter(around), ...wraps, ...checks.filter((each) => !around(each))]);
   const strict = program.body.some((node) => "directive" in node && node.directive === "use strict");
   const start = `${awaits ? "async " : ""}function(${runName}){${strict ? '"use strict";' : ""}let ${last};`;
-  return `${start}${body}\n;return[${last}]}`;
+  return `${start}${imports ? `const ${importName}=${importer};` : ""}${body}\n;return[${last}]}`;
 }
 
 /** Wraps nest. Of two around the same text, the earlier in the list is the outer. */

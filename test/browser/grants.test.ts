@@ -159,8 +159,10 @@ inBrowser("grants", () => {
     await user.choose("level", "control");
     await user.choose("reach", "all");
     const sleeper = await user.visit(`${site.url}/?sleeper`, { active: false });
+    const awake = (await bridge.call("list_tabs")).tabs.find(({ url }) => url.endsWith("?sleeper"));
     await user.inPopup((id) => api.tabs.discard(id), sleeper);
     const asleep = await until(async () => (await bridge.call("list_tabs")).tabs.find(({ sleeping }) => sleeping));
+    expect(asleep.id).toBe(awake.id);
     expect(await bridge.refusal("get_text", { tab: asleep.id })).toMatchObject({ status: 409, code: "tab_sleeping" });
     await user.openBrowserPage();
     const own = await until(async () =>

@@ -204,7 +204,7 @@ inBrowser("tabs and reading", () => {
       body: "PK",
     };
     expect((await bridge.call("get_text", { tab: await bridge.open(`${site.url}/feed`) })).text).toContain("hello");
-    expect(await bridge.refusal("open_tab", { url: `${site.url}/file` })).toMatchObject({ code: "navigation_failed" });
+    expect(await bridge.call("open_tab", { url: `${site.url}/file` })).toMatchObject({ downloads: [{ bytes: 2 }] });
   });
 
   test("the console gives the current page's lines, and says what it covers", async () => {

@@ -57,7 +57,7 @@ const mayImport = {
  */
 const layers = {
   "api/server/":
-    "start > http > docs, perform, popup-feed, token-cleanup > handlers > bridge > recordings > link > access, wallet > read-body, file-response",
+    "start > http > docs, perform, popup-feed, token-cleanup > handlers > bridge > recordings > link > access, wallet > read-body, file-response, files",
   "extension/background/":
     "start > platform, dispatch > handlers, popup > captures > patches, driving, reading, wallet > secrets > documents, guard > tabs > link > grants > lifetime",
   "extension/content/":

@@ -6,6 +6,7 @@ import type { PatchInfo } from "../operations/patches.ts";
 import type { TabInfo } from "../operations/tabs.ts";
 import type { BrowserOperation, Input, Output } from "../operations.ts";
 import type { PageState } from "../page-state.ts";
+import type { TextPage } from "../paging.ts";
 import routes from "../routes.derived.ts";
 import type { Position, Traced } from "../source-maps/positions.ts";
 import type { CleanOrder } from "./clean-order.ts";
@@ -29,6 +30,16 @@ export interface Recollection {
   coverage: string;
 }
 
+/** A download that is whole, as the browser describes it. Its path never leaves the bridge. */
+export interface SavedFile {
+  path: string;
+  name: string;
+  mimeType: string;
+  bytes: number;
+  startedAt: number;
+  endedAt: number;
+}
+
 /** Calls that the bridge makes for operations of its own. */
 interface InternalCalls {
   describe: [{ timeoutMs: number }, { level: Level; reach: Reach; listeners: number }];
@@ -42,6 +53,9 @@ interface InternalCalls {
   inspect_page: [{ tab: string; patienceMs: number; timeoutMs: number }, PageState];
   clean_order: [{ tab: string; timeoutMs: number }, CleanOrder];
   await_quiet: [{ capture: string; stallMs: number; timeoutMs: number }, object];
+  find_download: [{ id: string; timeoutMs: number }, SavedFile];
+  /** Redacts a file's text with the secrets that only the browser knows, and gives a page of it. */
+  page_of_text: [{ text: string; mimeType: string; offset: number; maxChars: number; timeoutMs: number }, TextPage];
   patches: [{ timeoutMs: number }, { patches: PatchInfo[] }];
   add_replay: [{ tab: string; match: string; replay: Replay; timeoutMs: number }, PatchInfo];
   /** Without an id, all of the caller's. */
@@ -75,6 +89,8 @@ export const internalCalls: Record<InternalCall, Needs> = {
     redaction: { raw: ["realUrl", "hiddenParts", "blocked", "origins"] },
   },
   await_quiet: routes.diagnose,
+  find_download: { ...routes.get_download, redaction: { raw: ["path"] } },
+  page_of_text: { ...routes.get_download_text, redaction: { raw: ["text"] } },
   patches: routes.list_patches,
   add_replay: routes.replay,
   unpatch: routes.remove_patch,

@@ -4,6 +4,7 @@ import { flag, match, tab, timeoutMs, webUrl } from "../fields.ts";
 import { limits } from "../limits.ts";
 import type { Operation } from "../operation.ts";
 import { refusing, type Target, targetFields, targetProblem, targetReadings } from "../target.ts";
+import { downloadInfo } from "./downloads.ts";
 
 const dialogSeen = z.object({
   type: z.string(),
@@ -25,6 +26,8 @@ export const effects = z.object({
     .optional()
     .describe("Further ones, and any that an earlier action opened after it had answered."),
   newTabs: z.array(z.object({ id: z.string().optional(), url: z.string() })).optional(),
+  downloads: z.array(downloadInfo).optional().describe("Also any that an earlier action began after it had answered."),
+  filePicker: z.boolean().optional().describe("The page asked for a file. No picker opened: use `upload`."),
   walletRequests: z
     .array(z.object({ id: z.string(), method: z.string() }))
     .optional()
@@ -84,11 +87,23 @@ export const actionOperations = {
         tab,
         url: webUrl.optional(),
         go: z.enum(["back", "forward", "reload"]).optional(),
+        username: withTraits(z.string().max(1_000), { unlisted: true })
+          .optional()
+          .describe("For HTTP sign-in. Only the origin of `url` gets it."),
+        password: withTraits(z.string().max(10_000), { unlisted: true }).optional().describe("Goes with `username`."),
         waitUntil: z.enum(["load", "domcontentloaded", "networkidle"]).default("load"),
         ...common,
       })
       .superRefine(
         refusing(({ url, go }) => (url === undefined) === (go === undefined) && 'Give either "url" or "go".'),
+      )
+      .superRefine(
+        refusing(
+          ({ url, username, password }) =>
+            (username ?? password) !== undefined &&
+            [url, username].includes(undefined) &&
+            'HTTP sign-in needs "url" and "username".',
+        ),
       ),
     output: effects.extend({ url: z.string(), title: z.string(), status: z.int().optional() }),
     example: { tab: "active", go: "reload" },
@@ -253,7 +268,7 @@ export const actionOperations = {
   },
   upload: {
     ...shared,
-    summary: "Give files to a file field, or drop them on an element",
+    summary: "Give files to a file field, a button that opens a file picker, or a drop zone",
     path: "/v1/tabs/{tab}/upload",
     input: z
       .strictObject({

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { failure, flag, level, tab, timeoutMs, webUrl } from "../fields.ts";
 import type { Operation } from "../operation.ts";
+import { downloadInfo } from "./downloads.ts";
 
 export const tabInfo = z.object({
   id: z.string(),
@@ -52,7 +53,9 @@ export const tabOperations = {
       browser: z.string().max(64).optional().describe("A browser's id or name. The default is the one focused last."),
       timeoutMs,
     }),
-    output: tabInfo,
+    output: tabInfo.extend({
+      downloads: z.array(downloadInfo).optional().describe("The URL was a file, so the tab is closed again."),
+    }),
     example: { url: "about:blank" },
     command: "open <url>",
     site: "url",

@@ -4,6 +4,7 @@ import { scopeNeeded, stepsAmong } from "../../contract/operation.ts";
 import { type BrowserOperation, type Output, operations } from "../../contract/operations.ts";
 import { checkScope } from "../access/callers.ts";
 import type { Handlers } from "./handler.ts";
+import { runInBrowser } from "./in-browser.ts";
 
 const names = stepsAmong(operations);
 
@@ -48,7 +49,7 @@ export const stepHandlers: Handlers<"steps"> = {
         if (left <= 0) throw new PillionError("timeout", "No time was left for it.", "Raise `timeoutMs`.");
         results.push({
           action,
-          ...(await browser.call(name, { ...input, tab, timeoutMs: left } as never, { ...caller, place })),
+          ...(await runInBrowser(browser, name, { ...input, tab, timeoutMs: left }, { ...caller, place })),
         });
         log("ok");
       } catch (error) {

@@ -14,6 +14,7 @@ import type { Call } from "../lifetime/call.ts";
 import type { Secrets } from "../secrets/secrets.ts";
 import type { Dialogs } from "../tabs/dialogs.ts";
 import type { ChangeWatch } from "./changes.ts";
+import type { Downloads } from "./downloads.ts";
 import type { Drawing } from "./drawing.ts";
 import type { DrivenTab, DrivenTabs } from "./driven-tabs.ts";
 import { type Departure, followNavigation } from "./follow-navigation.ts";
@@ -26,6 +27,7 @@ export interface ActionParts extends DocumentParts {
   dialogs: Dialogs;
   driven: DrivenTabs;
   drawing: Drawing;
+  downloads: Downloads;
   secrets: Secrets;
   guard: GuardedTabs;
   effectHooks: EffectHook[];

@@ -48,6 +48,7 @@ export class DrivenTab {
 }
 
 export class DrivenTabs {
+  readonly adopted = new Signal<[sourceTabId: number, tabId: number]>();
   private readonly driven = new PerTab<DrivenTab>(() =>
     countedHooks(
       listen(
@@ -137,6 +138,7 @@ export class DrivenTabs {
     if (!source?.actedWithin(waits.activationMs) || source.opened.some((each) => each.tabId === tabId)) return;
     source.opened.push({ tabId, url });
     void this.grants.shareOpened(tabId, { tabId: sourceTabId, url });
+    this.adopted.emit(sourceTabId, tabId);
     source.happened.emit();
     await this.tabs.keepBehind(tabId, sourceTabId);
   }

@@ -13,6 +13,8 @@ export interface Departure {
   url: string;
 }
 
+export const noPageCame = "no page came, as with a download, from";
+
 /** Waits a little for a navigation that an action began, and says how it stands. */
 export async function followNavigation(
   { doc, url }: Departure,
@@ -32,10 +34,7 @@ export async function followNavigation(
     const [tab, frames] = await Promise.all([tabs.find(tabId), framesOf(tabId)]);
     if (!tab) return { url: "", error: "the tab closed" };
     const loading = tab.status === "loading" || undefined;
-    if (doc.isAlive)
-      return loading
-        ? { url: shown(url), loading }
-        : { url: shown(url), error: "no page came, as with a download, from" };
+    if (doc.isAlive) return loading ? { url: shown(url), loading } : { url: shown(url), error: noPageCame };
     const frame = frames.find(({ id }) => id === doc.frameId);
     if (!frame) return undefined;
     if (failedFrames.has(frame.id)) return { url: shown(url || tab.url), error: "failed to load" };

@@ -19,6 +19,8 @@ export interface DrivingPlatform extends DrawingPlatform {
   capabilities: Pick<Capabilities, "dialogsStayOpen">;
   /** Input for one action. */
   input(tabId: number, plan: DialogPlan, call: Call): Promise<Input>;
+  /** Keeps a tab's file pickers from being shown. Without it, the content script does that. */
+  holdPickers?(tabId: number, opened: () => void, call: Call): Promise<Release>;
   /** Counts a driven tab's requests. */
   watchTraffic(tabId: number, traffic: Traffic, call: Call): Promise<Release>;
 }

@@ -1,11 +1,12 @@
 import type { PillionError } from "../../../api/contract/errors.ts";
 import type { DialogPlan, Effects } from "../../../api/contract/operations/actions.ts";
+import { nativeTabId } from "../../../api/contract/tab-id.ts";
 import { navigated } from "../documents/documents.ts";
 import type { Call } from "../lifetime/call.ts";
 import type { ActionParts } from "./action.ts";
 import { Action, isGone } from "./action.ts";
 import { ChangeWatch } from "./changes.ts";
-import type { Departure } from "./follow-navigation.ts";
+import { type Departure, noPageCame } from "./follow-navigation.ts";
 /** Runs an action when the tab's earlier ones are done, exactly once. */
 export async function runAction<T extends object>(
   plan: DialogPlan & { changes?: boolean },
@@ -13,10 +14,12 @@ export async function runAction<T extends object>(
   parts: ActionParts,
   work: (action: Action) => Promise<T | undefined>,
 ): Promise<Effects & T> {
-  const { grants, tabs, driven, platform, dialogs, drawing } = parts;
+  const { grants, tabs, driven, platform, dialogs, drawing, downloads } = parts;
   const { tabId } = call;
   grants.checkTab(tabId);
   const tab = await driven.takeTurn(plan, call);
+  const claim = downloads.watch(call);
+  const pickersBefore = claim.pickers;
   const watch = plan.changes ? new ChangeWatch(tab.traffic, parts) : undefined;
   const input = await dialogs.unlessOpen(tabId, async () => {
     if (!tab.watching) await tabs.page(tabId);
@@ -25,6 +28,7 @@ export async function runAction<T extends object>(
       platform.input(tabId, tab.plan, call),
       driven.watchTraffic(call),
       drawing.hold(call),
+      downloads.claims.holdPickers(claim, call),
     ]);
     await watch?.start(call);
     return ready;
@@ -50,7 +54,18 @@ export async function runAction<T extends object>(
   const value = result && Reflect.get(result, "value");
   const changes = effects.navigation?.loading ? undefined : await watch?.finish(action.documents, call, value);
   if (dialogs.find(tabId)) tab.unfinished = watch;
+  const gaveNoPage = effects.navigation?.error === noPageCame;
+  const newTab = effects.newTabs?.[0]?.id;
+  const saved = await downloads.report(call, gaveNoPage, newTab ? nativeTabId(grants.browserId, newTab) : undefined);
+  const files = { downloads: saved, filePicker: claim.pickers > pickersBefore || undefined };
   // A dialog may have opened, or the tab have moved on, while the page drew.
   const dialogsSeen = tab.takeDialogs(effects);
-  return { ...effects, navigation: effects.navigation ?? watch?.navigation, ...dialogsSeen, ...(result as T), changes };
+  return {
+    ...effects,
+    navigation: saved && gaveNoPage ? undefined : (effects.navigation ?? watch?.navigation),
+    ...dialogsSeen,
+    ...files,
+    ...(result as T),
+    changes,
+  };
 }

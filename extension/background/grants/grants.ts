@@ -179,6 +179,14 @@ export class Grants {
     return this.takeBack((grant) => url !== "about:blank" && hasLeft(grant), "grant_ended", tabId);
   }
 
+  /** What was granted or stopped in a tab stays with it when the browser gives it a new number. */
+  tabRenumbered(from: number, to: number): Promise<void> {
+    const follow = <T extends { tabId?: number | undefined }>(list: T[]): T[] =>
+      list.map((each) => (each.tabId === from ? { ...each, tabId: to } : each));
+    const { shares, agentGrants, stopped } = this.session;
+    return this.updateSession({ shares: follow(shares), agentGrants: follow(agentGrants), stopped: follow(stopped) });
+  }
+
   async tabClosed(tabId: number): Promise<void> {
     const { shares, stopped } = this.session;
     const isOther = (each: { tabId: number }): boolean => each.tabId !== tabId;

@@ -30,7 +30,7 @@ export const evalHandlers = (parts: Parts): Handlers<"eval"> => ({
         "Leave out `world` to run the code in the page's own, or read the DOM with elements or text.",
       );
     }
-    const program = { source: compile(code), awaitPromise, maxChars };
+    const program = { source: compile(code, platform.importer), awaitPromise, maxChars };
     const { tabId } = call;
     await parts.drawing.hold(call);
     // A dialog that the code opens is the agent's to answer.

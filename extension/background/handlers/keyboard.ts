@@ -12,7 +12,7 @@ async function focusOn(action: Action, target: Target, forText: boolean): Promis
   return spot;
 }
 
-export const keyboardHandlers = (parts: ActionParts): Handlers<"type" | "press" | "upload"> => ({
+export const keyboardHandlers = (parts: ActionParts): Handlers<"type" | "press"> => ({
   type: (input, call) =>
     runAction(input, call, parts, async (action) => {
       // Tab and Enter can move the focus, even into a frame that is out of reach, so it is found again after each.
@@ -47,11 +47,4 @@ export const keyboardHandlers = (parts: ActionParts): Handlers<"type" | "press" 
       return {};
     });
   },
-
-  upload: (input, call) =>
-    runAction(input, call, parts, async (action) => {
-      const { doc, ref, label } = await action.locate(input, "presence");
-      action.committed = true;
-      return action.ask(doc, "upload", { ref, label, files: input.files });
-    }),
 });

@@ -11,14 +11,16 @@ import { topOf } from "../documents/documents.ts";
 import { readFrames } from "../documents/each-frame.ts";
 import { findEverywhere, hasTarget, targetIn } from "../documents/locate.ts";
 import { ChangeWatch } from "../driving/changes.ts";
+import type { Downloads } from "../driving/downloads.ts";
 import type { Drawing } from "../driving/drawing.ts";
-import type { DrivenTabs } from "../driving/driven-tabs.ts";
+import type { DrivenTab, DrivenTabs } from "../driving/driven-tabs.ts";
 import type { DrivingPlatform } from "../driving/platform.ts";
 import type { Call } from "../lifetime/call.ts";
 import type { Secrets } from "../secrets/secrets.ts";
 import type { Dialogs } from "../tabs/dialogs.ts";
 import { loadPage } from "../tabs/page-load.ts";
 import type { TabsPlatform } from "../tabs/platform.ts";
+import { withSignIn } from "../tabs/sign-in.ts";
 import type { Handlers } from "./handler.ts";
 
 interface Parts extends DocumentParts {
@@ -26,6 +28,7 @@ interface Parts extends DocumentParts {
   dialogs: Dialogs;
   driven: DrivenTabs;
   drawing: Drawing;
+  downloads: Downloads;
   secrets: Secrets;
 }
 
@@ -48,6 +51,18 @@ async function beginNavigation(
         return undefined;
       });
   }
+}
+
+/** A navigation that the page's `beforeunload` dialog ends gives no event at all. */
+function toldToStay(tab: DrivenTab, call: Call): Promise<never> {
+  const stayed = new PillionError(
+    "navigation_failed",
+    "The page asked whether to leave it, and stayed.",
+    'It may hold unsaved work. To leave anyway, give `dialog: "accept"`.',
+  );
+  const isRefused = (): boolean =>
+    tab.dialogs.some(({ type, state }) => type === "beforeunload" && state === "dismissed");
+  return new Promise((_, reject) => call.onEnd(tab.happened.on(() => isRefused() && reject(stayed))));
 }
 
 async function isThere(input: Input<"wait">, call: Call, parts: Parts): Promise<boolean> {
@@ -75,14 +90,18 @@ async function isThere(input: Input<"wait">, call: Call, parts: Parts): Promise<
 
 export const navigationHandlers = (parts: Parts): Handlers<"navigate" | "wait" | "dialog"> => ({
   async navigate(input, call) {
-    const { tabs, grants, driven, dialogs, documents } = parts;
+    const { tabs, grants, driven, dialogs, documents, downloads } = parts;
     const { id: tabId, url: from } = await tabs.get(call.tabId, call);
     const refused = input.url && navigationRefusal(tabId, new URL(input.url).href, grants.rules, call.agent.id);
     if (refused) throw refused;
     const tab = await driven.takeTurn(input, call);
     // An earlier action may have moved the tab while this one waited.
     await tabs.get(tabId, call);
-    await parts.drawing.hold(call);
+    downloads.watch(call);
+    await Promise.all([
+      parts.drawing.hold(call),
+      parts.platform.answerLoadDialogs?.(input.url ?? from, tab.plan, call),
+    ]);
     // An error page or a sleeping tab cannot be watched, and is the very place to navigate away from.
     const watch = (): Promise<void> => dialogs.unlessOpen(tabId, () => driven.watchTraffic(call));
     await watch().catch((error) => error.code === "page_restricted" || Promise.reject(error));
@@ -90,16 +109,19 @@ export const navigationHandlers = (parts: Parts): Handlers<"navigate" | "wait" |
       what: "The page did not finish loading",
       hint: "It may be usable already: read it, or use `waitUntil: domcontentloaded`.",
     };
-    await dialogs.unlessOpen(tabId, async () => {
+    const loading = dialogs.unlessOpen(tabId, async () => {
       const blank = (input.url ?? (input.go === "reload" && from)) === "about:blank";
       const options = {
         early: input.waitUntil === "domcontentloaded",
         blank,
         mayNotStart: input.go === "back" || input.go === "forward",
       };
-      await loadPage(call, () => beginNavigation(input, call, parts).then(() => tabId), options);
+      const begin = (): Promise<number> => beginNavigation(input, call, parts).then(() => tabId);
+      await withSignIn(input, call, () => Promise.race([loadPage(call, begin, options), toldToStay(tab, call)]));
       if (input.waitUntil === "networkidle") await watch().then(() => call.within(tab.traffic.quiet(call)));
     });
+    const file = await downloads.unlessFile(call, loading);
+    if (file) return { url: from, title: (await tabs.find(tabId))?.title ?? "", ...tab.takeDialogs(), downloads: file };
     // A redirect may end on a site that is granted only to read.
     call.needs = "read";
     const landed = await tabs.get(tabId, call);
@@ -113,7 +135,15 @@ export const navigationHandlers = (parts: Parts): Handlers<"navigate" | "wait" |
           ? { url: landed.url, title: landed.title ?? "", status: undefined }
           : Promise.reject(error),
       );
-    return { url: page.url, title: page.title, status: page.status, ...tab.takeDialogs(), changes };
+    const { url, title, status } = page;
+    return {
+      url,
+      title,
+      status,
+      ...tab.takeDialogs(),
+      downloads: await downloads.report(call),
+      changes: changes || undefined,
+    };
   },
 
   async wait(input, call) {
@@ -138,7 +168,8 @@ export const navigationHandlers = (parts: Parts): Handlers<"navigate" | "wait" |
       if (input.networkIdle) return driven.watchTraffic(call).then(() => call.within(tab.traffic.quiet(call)));
       while ((await isThere(input, call, parts)) === input.gone) await call.pause(limits.pollMs * 2);
     });
-    return { waitedMs: Date.now() - began, note, ...tab.takeDialogs() };
+    const waitedMs = Date.now() - began;
+    return { waitedMs, note, ...tab.takeDialogs(), downloads: await parts.downloads.report(call) };
   },
 
   async dialog({ accept, text, changes }, call) {
@@ -168,6 +199,7 @@ export const navigationHandlers = (parts: Parts): Handlers<"navigate" | "wait" |
     const tab = driven.use(call);
     const watch = changes ? tab.unfinished : undefined;
     Object.assign(tab, { plan: {}, actedUntil: Date.now(), dialogs: [] });
+    parts.downloads.watch(call);
     await open.answer(accept, text);
     return {
       dialog: {
@@ -176,6 +208,7 @@ export const navigationHandlers = (parts: Parts): Handlers<"navigate" | "wait" |
         state: accept ? "accepted" : "dismissed",
       },
       changes: await watch?.finish([], call),
+      downloads: await parts.downloads.report(call),
     };
   },
 });

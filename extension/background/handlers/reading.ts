@@ -11,6 +11,9 @@ import { DocumentGone } from "../documents/document-port.ts";
 import type { DocumentParts } from "../documents/documents.ts";
 import { topOf } from "../documents/documents.ts";
 import { readFrames } from "../documents/each-frame.ts";
+import type { Call } from "../lifetime/call.ts";
+import type { Patches } from "../patches/patches.ts";
+import { fetchPdf, looksLikePdf } from "../reading/pdf.ts";
 import { finishEvent } from "../secrets/exit.ts";
 import type { Secrets } from "../secrets/secrets.ts";
 import type { Handlers } from "./handler.ts";
@@ -18,6 +21,7 @@ import type { Handlers } from "./handler.ts";
 interface Parts extends DocumentParts {
   platform: CapturesPlatform;
   secrets: Secrets;
+  patches: Patches;
 }
 
 /** Redacts an element's texts, and only then cuts them. */
@@ -39,12 +43,28 @@ function finishElement(element: ElementInfo, maxChars: number, known: KnownSecre
   };
 }
 
+/** The bridge reads the text from `pdfBytes`, and sends it back to be redacted. */
+async function pdfForBridge(selector: string | undefined, call: Call, { tabs, patches }: Parts) {
+  if (selector !== undefined)
+    throw new PillionError("element_not_found", "A PDF has no elements.", "Read its text without a selector.");
+  const tab = await tabs.get(call.tabId, call);
+  const isPatched = patches.all().some(({ tabId }) => tabId === tab.id);
+  const pdfBytes = await fetchPdf(tab, isPatched, call);
+  return { text: "", truncated: false, totalChars: 0, url: tab.url, title: tab.title ?? "", pdfBytes };
+}
+
 export const readingHandlers = (parts: Parts): Handlers<"get_text" | "get_elements" | "get_console"> => ({
   async get_text(input, call) {
     const { selector, format } = input;
-    const { top, others, omissions } = await readFrames(input.frames, call, parts, (address) =>
+    const read = await readFrames(input.frames, call, parts, (address) =>
       parts.documents.ask(address, "text", { selector, format }, call),
-    );
+    ).catch(async (error) => {
+      if (error.code !== "page_restricted" || !looksLikePdf(await parts.tabs.get(call.tabId, call))) throw error;
+    });
+    const isPdf = async (): Promise<boolean> =>
+      (await parts.documents.ask(topOf(call.tabId), "pageInfo", {}, call)).contentType === "application/pdf";
+    if (!read || (!read.top.text && (await isPdf()))) return pdfForBridge(selector, call, parts);
+    const { top, others, omissions } = read;
     const framed = others.filter(({ value }) => value.found);
     if (selector !== undefined && !top.found && framed.length === 0) {
       throw new PillionError(

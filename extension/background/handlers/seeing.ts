@@ -11,6 +11,7 @@ import { withFramesMasked } from "../reading/mask-frames.ts";
 import type { ReadingPlatform } from "../reading/platform.ts";
 import type { Snapshots } from "../reading/snapshots.ts";
 import { outlineOf } from "../reading/snapshots.ts";
+import { stitch } from "../reading/stitch.ts";
 import type { Secrets } from "../secrets/secrets.ts";
 import type { Handlers } from "./handler.ts";
 
@@ -82,10 +83,25 @@ export const seeingHandlers = (parts: Parts): Handlers<"get_snapshot" | "get_scr
         inFront,
         format,
       };
-      const [picture, hidden] = await withFramesMasked(call, parts, () => platform.screenshot(tabId, shot, call));
+      const mimeType = `image/${format}`;
+      const inner = fullPage && scrollHeight <= viewport.height + 1 ? await doc.ask("innerScroller", {}, call) : null;
+      // Scrolling changes the page, which needs control.
+      const mayScroll =
+        call.agent.scope !== "read" && parts.grants.levelAt(tabId, doc.places, call.agent.id) === "control";
+      const room = Math.min(limits.pictureSide, Math.floor(limits.picturePixels / area.width)) - viewport.height;
+      const extra = inner && mayScroll && !labels ? Math.min(inner.most, room) : 0;
+      const takeAt = async (scrollTo: number): Promise<{ base64: string; at: number }> => {
+        const scrolled = await doc.ask("innerScroller", { scrollTo }, call);
+        await parts.drawing.frames(doc, call);
+        return { base64: await platform.screenshot(tabId, shot, call), at: scrolled?.at ?? 0 };
+      };
+      const [picture, hidden] = await withFramesMasked(call, parts, () =>
+        inner && extra > 0
+          ? stitch({ viewport: area, box: inner.box, extra, scale, type: mimeType }, takeAt)
+          : platform.screenshot(tabId, shot, call),
+      );
       // This fails if the page has gone meanwhile, when the picture could be of the next one.
       await doc.ask("settle", {}, call);
-      const mimeType = `image/${format}`;
       const outline =
         labels &&
         (await outlineOf({ tabId, frameId: 0, origin: corner }, { interactive: true, boxes: true }, call, parts));
@@ -93,6 +109,9 @@ export const seeingHandlers = (parts: Parts): Handlers<"get_snapshot" | "get_scr
       const incomplete = [
         cut &&
           `cut to ${area.width} by ${area.height} of ${Math.round(wanted.width)} by ${Math.round(wanted.height)} pixels`,
+        inner &&
+          extra < inner.most &&
+          `the page scrolls inside a box, of which ${inner.most - extra} pixels are left out${mayScroll ? "" : ", since scrolling it needs control"}`,
         element?.clipped && "only the part that its scrolling box shows",
         hidden && `${hidden} frames out of reach are masked`,
       ];

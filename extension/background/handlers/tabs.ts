@@ -1,6 +1,7 @@
 import { PillionError } from "../../../api/contract/errors.ts";
-import { waits } from "../../../api/contract/limits.ts";
+import type { DownloadInfo } from "../../../api/contract/operations/downloads.ts";
 import { isBlocked } from "../../rules/reach.ts";
+import type { Downloads } from "../driving/downloads.ts";
 import type { Drawing } from "../driving/drawing.ts";
 import type { DrawingPlatform } from "../driving/platform.ts";
 import type { Grants } from "../grants/grants.ts";
@@ -9,6 +10,8 @@ import { hookCount } from "../lifetime/signal.ts";
 import { framesOf } from "../tabs/frames.ts";
 import { loadPage } from "../tabs/page-load.ts";
 import type { TabsPlatform } from "../tabs/platform.ts";
+import { resizeWindow } from "../tabs/resize-window.ts";
+import { withSignIn } from "../tabs/sign-in.ts";
 import { groupTab } from "../tabs/tab-groups.ts";
 import type { Tabs } from "../tabs/tabs.ts";
 import type { Handlers } from "./handler.ts";
@@ -21,10 +24,11 @@ interface Parts {
   tabs: Tabs;
   guard: GuardedTabs;
   drawing: Drawing;
+  downloads: Downloads;
   platform: TabsPlatform & DrawingPlatform;
 }
 
-export const tabHandlers = ({ grants, guard, tabs, drawing, platform }: Parts): Handlers<Names> => ({
+export const tabHandlers = ({ grants, guard, tabs, drawing, downloads, platform }: Parts): Handlers<Names> => ({
   async describe() {
     const level = grants.mayControl(null) ? "control" : "read";
     return { level, reach: grants.settings.allTabs ? "all" : "shared", listeners: hookCount() };
@@ -52,21 +56,28 @@ export const tabHandlers = ({ grants, guard, tabs, drawing, platform }: Parts): 
     if (!/^https?:|^about:blank$/.test(url))
       throw new PillionError("invalid_request", "That is no web URL.", "Use http(s).");
     let tabId = -1;
+    let saved: DownloadInfo[] | undefined;
+    const watchDownloads = downloads.watchNewTab(call);
     const create = async (): Promise<number> => {
       tabId = await guard.open(call, url, async () => (await chrome.tabs.create({ url, active })).id as number);
       const shared = grants.shareOpened(tabId);
       call.tabId = tabId;
       grants.drivers.note(call);
+      watchDownloads();
       if (url !== "about:blank") void shared.then(() => drawing.hold(call));
       await Promise.all([shared, groupTab(tabId, call.agent.name)]);
       call.place = { tab: tabs.idOf(tabId) };
-      call.waitingFor = { what: "The page did not finish loading", hint: `It is open as tab ${tabs.idOf(tabId)}.` };
+      call.waitingFor = {
+        what: "The page did not finish loading",
+        hint: `It is open as tab ${tabs.idOf(tabId)}. If it is held up by a dialog, open about:blank and navigate there with \`dialog\`.`,
+      };
       return tabId;
     };
     const close = (): Promise<void> => chrome.tabs.remove(tabId).catch(() => {});
     await platform.expectTab?.(url, call);
     try {
-      await (url === "about:blank" ? create() : loadPage(call, create));
+      const load = (): Promise<void> => withSignIn({}, call, () => loadPage(call, create));
+      saved = await downloads.unlessFile(call, url === "about:blank" ? create() : load());
       const refusal = guard.refusalOf(call);
       if (refusal) throw refusal;
     } catch (error) {
@@ -75,6 +86,12 @@ export const tabHandlers = ({ grants, guard, tabs, drawing, platform }: Parts): 
       throw guard.refusalOf(call) ?? error;
     }
     const landed = await tabs.find(tabId);
+    if (saved) {
+      // One browser closes such a tab by itself, and it holds nothing.
+      await close();
+      const blank = { id: tabs.idOf(tabId), browser: grants.browserId, url: "about:blank", title: "", active: false };
+      return { ...blank, level: "control", pinned: false, sleeping: false, downloads: saved };
+    }
     if (landed && !tabs.inReach(landed, call.agent.id)) {
       const blocked = isBlocked(landed.url, grants.rules.blocked);
       drawing.forget(tabId);
@@ -93,15 +110,7 @@ export const tabHandlers = ({ grants, guard, tabs, drawing, platform }: Parts): 
     const { id, windowId } = await tabs.get(call.tabId, call);
     if (active)
       await Promise.all([chrome.tabs.update(id, { active }), chrome.windows.update(windowId, { focused: true })]);
-    let window = await chrome.windows.get(windowId);
-    if (width || height) {
-      await chrome.windows.update(windowId, { state: "normal", ...(width && { width }), ...(height && { height }) });
-      // The window manager answers later, and may not give the size that was asked for.
-      for (const until = Date.now() + waits.resizeMs; Date.now() < until; await call.pause()) {
-        window = await chrome.windows.get(windowId);
-        if ((width ?? window.width) === window.width && (height ?? window.height) === window.height) break;
-      }
-    }
+    const window = await resizeWindow(windowId, { width, height }, call);
     return {
       ...(await tabs.describeFor(id, call)),
       width: window.width ?? 0,

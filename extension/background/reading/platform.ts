@@ -6,6 +6,8 @@ import type { Call } from "../lifetime/call.ts";
 export interface ReadingPlatform {
   /** Whether it has a world that sees the DOM, no page variables, and can do no more than the page. */
   isolatesCode: boolean;
+  /** The source of a function to call in place of `import()`, where that does not work in a program. */
+  importer?: string;
   /** Runs a program in that very document, and gives what its `Runner` reports. */
   evaluate(doc: OpenDocument, program: Program, world: "page" | "isolated", call: Call): Promise<string>;
   /** Gives the picture in base64. */

@@ -23,7 +23,10 @@ export async function navigationSettled(tabId: number, gone: Promise<never>, cal
     // The page knows of its navigation a moment before the browser does.
     const underWay =
       (await isLoading(tabId)) || (await call.atMost(waits.navigationKnownMs, Promise.race([begun.promise, settled])));
-    if (underWay) await call.atMost(ms, settled);
+    // A navigation that turns into a download may end with no event.
+    const isOver = settled.then(() => true);
+    for (const until = Date.now() + ms; underWay && Date.now() < until; )
+      if ((await call.atMost(Math.min(waits.lookAgainMs, ms), isOver)) || !(await isLoading(tabId))) return;
   } finally {
     release();
   }
@@ -157,26 +160,27 @@ async function followLoad(
         aborted ||= started && !committed;
         break;
       case "failed":
-        if (error && !isAbort(error)) throw navigationFailed(navigationErrorName(error));
+        if (error && !isAbort(error)) throw new LoadFailure(navigationErrorName(error));
         aborted = true;
         break;
       case "closed":
-        throw navigationFailed("the tab closed, as it does when the URL is a download");
+        throw new NoPage("the tab closed, as it does when the URL is a download");
     }
 
     if (!aborted || !(await atRest())) continue;
     if (committed) return;
     // Firefox is also idle for a moment while it moves the tab to another process.
     await progress.wait(call, waits.processMoveMs);
-    if (await atRest()) throw navigationFailed("it gave no page, as with a download or an empty response");
+    if (await atRest()) throw new NoPage("it gave no page, as with a download or an empty response");
     aborted = progress.empty;
   }
 }
 
-function navigationFailed(why: string): PillionError {
-  return new PillionError(
-    "navigation_failed",
-    `The page did not load: ${why}.`,
-    "Check the URL, and that its server is up.",
-  );
+class LoadFailure extends PillionError {
+  constructor(why: string) {
+    super("navigation_failed", `The page did not load: ${why}.`, "Check the URL, and that its server is up.");
+  }
 }
+
+/** A navigation ended with neither a page nor an error. */
+export class NoPage extends LoadFailure {}

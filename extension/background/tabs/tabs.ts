@@ -22,6 +22,11 @@ export class Tabs {
   focusedAt = 0;
   /** The tabs that were in front, latest first. */
   private recent: number[] = [];
+  /** Chromium renumbers a tab when it discards it. This gives the first number, which stays its id, by the latest. */
+  private firstIds = new Map<number, number>();
+  private readonly firstIdsLoaded = chrome.storage.session
+    .get<{ firstIds?: [number, number][] }>("firstIds")
+    .then(({ firstIds = [] }) => (this.firstIds = new Map([...firstIds, ...this.firstIds])));
   private focusPoll: ReturnType<typeof setInterval> | undefined;
 
   constructor(
@@ -66,6 +71,12 @@ export class Tabs {
         this.closed.emit(id);
         void this.grants.tabClosed(id);
       }),
+      listen(chrome.tabs.onReplaced, (id, oldId) => {
+        this.firstIds.set(id, this.firstIds.get(oldId) ?? oldId).delete(oldId);
+        void chrome.storage.session.set({ firstIds: [...this.firstIds] });
+        void this.grants.tabRenumbered(oldId, id);
+        this.closed.emit(oldId);
+      }),
     );
   }
 
@@ -85,7 +96,7 @@ export class Tabs {
   }
 
   idOf(nativeId: number): string {
-    return tabId(this.grants.browserId, nativeId);
+    return tabId(this.grants.browserId, this.firstIds.get(nativeId) ?? nativeId);
   }
 
   async find(nativeId: number): Promise<Tab | undefined> {
@@ -122,7 +133,11 @@ export class Tabs {
 
   /** The browser's own number for the tab that a call names. */
   async resolve(tab: string, agentId: string): Promise<number> {
-    if (tab !== "active") return nativeTabId(this.grants.browserId, tab);
+    await this.firstIdsLoaded;
+    if (tab !== "active") {
+      const named = nativeTabId(this.grants.browserId, tab);
+      return [...this.firstIds].find(([, first]) => first === named)?.[0] ?? named;
+    }
     const front = await this.front();
     if (!front || !this.inReach(front, agentId)) throw notShared("The tab in front is out of reach.");
     return front.id;

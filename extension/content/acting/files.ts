@@ -5,6 +5,7 @@ import { fromByteString } from "../../rules/bytes.ts";
 import { fetchAsPage } from "../dom/page-fetch.ts";
 import type { ContentCalls } from "../protocol.ts";
 import { announceChange, fieldOf } from "./fields.ts";
+import { takePickerField } from "./watch-files.ts";
 
 const typesByEnding: Record<string, string> = {
   ...{
@@ -26,36 +27,52 @@ const typesByEnding: Record<string, string> = {
   ...{ mp3: "audio/mpeg", mp4: "video/mp4", webm: "video/webm" },
 };
 
+const isFileField = (element: unknown): element is HTMLInputElement =>
+  element instanceof HTMLInputElement && element.type === "file";
+
+export function uploadTarget(element: Element): ContentCalls["uploadTarget"][1] {
+  if (isFileField(fieldOf(element))) return "field";
+  return element.closest("button, a, input, [role=button], [role=menuitem]") ? "button" : "other";
+}
+
+/** Gives false if the page did not take a drop. A picker's button may be gone by now, so `target` finds it only if need be. */
 export function upload(
-  element: Element,
-  { files, label }: ContentCalls["upload"][0],
+  target: () => Element,
+  { files, label, way, endEvent = "" }: ContentCalls["upload"][0],
   transferOf: (files: File[]) => DataTransfer,
-): object {
+): boolean {
   const dataTransfer = transferOf(
     files.map(({ name, mimeType, base64 }) => {
       const type = mimeType || typesByEnding[name.split(".").at(-1)?.toLowerCase() ?? ""];
       return new File([fromByteString(atob(base64))], name, { type });
     }),
   );
-  const field = fieldOf(element);
-  if (field instanceof HTMLInputElement && field.type === "file") {
-    if (field.disabled)
-      throw new PillionError("not_interactable", `${label} is disabled.`, "Do first whatever the page is waiting for.");
-    if (files.length > 1 && !field.multiple)
-      throw new PillionError("value_rejected", `${label} takes one file.`, "Give it one.");
-    field.files = dataTransfer.files;
-    announceChange(field);
-    return {};
-  }
+  if (way === "drop") return drop(target(), dataTransfer, endEvent);
+  const field = way === "picker" ? takePickerField() : fieldOf(target());
+  if (!isFileField(field) || field.webkitdirectory)
+    throw new PillionError(
+      "unsupported",
+      `${label} asks for a folder, or for files in a way that only the user can answer.`,
+      "Look for a drop zone or a file field.",
+    );
+  if (field.disabled)
+    throw new PillionError("not_interactable", `${label} is disabled.`, "Do first whatever the page is waiting for.");
+  if (files.length > 1 && !field.multiple)
+    throw new PillionError("value_rejected", `${label} takes one file.`, "Give it one.");
+  field.files = dataTransfer.files;
+  announceChange(field);
+  return true;
+}
+
+/** Many pages cancel every drop, only to keep the browser from opening the file. So the drop hook says if one was read. */
+function drop(element: Element, dataTransfer: DataTransfer, endEvent: string): boolean {
   const ignored = (type: string): boolean =>
     element.dispatchEvent(new DragEvent(type, { bubbles: true, cancelable: true, composed: true, dataTransfer }));
   ignored("dragenter");
-  if (!ignored("dragover") && !ignored("drop")) return {};
-  throw new PillionError(
-    "not_interactable",
-    `${label} is no file field, and did not take the files as a drop.`,
-    "Use the selector input[type=file], even if that field is hidden.",
-  );
+  const isWelcome = !ignored("dragover");
+  if (isWelcome) window.dispatchEvent(new Event(`${endEvent}-drop`));
+  ignored(isWelcome ? "drop" : "dragleave");
+  return !window.dispatchEvent(new Event(endEvent, { cancelable: true }));
 }
 
 function mediaIn(element: Element): Element {

@@ -7,6 +7,7 @@ export function pageInfo(): ContentCalls["pageInfo"][1] {
   return {
     url: location.href,
     title: document.title,
+    contentType: document.contentType,
     status: timing?.responseStatus || undefined,
     viewport,
     scrollWidth,

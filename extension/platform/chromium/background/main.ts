@@ -13,6 +13,7 @@ import { PatchFence } from "./network/patch-fence.ts";
 import { standDrops } from "./network/standing-drops.ts";
 import { watchTraffic } from "./network/traffic.ts";
 import { startWithPages } from "./page-scripts.ts";
+import { holdPickers } from "./pickers.ts";
 import { screenshot } from "./screenshot.ts";
 
 // Having these listeners is what starts the service worker with the browser, and again after it has been ended.
@@ -106,6 +107,7 @@ start(({ grants, dialogs, link }) => {
         (places) => grants.levelAt(tabId, places, call.agent.id) === "control",
       ),
     watchTraffic: async (tabId, traffic, call) => watchTraffic(await debuggers.use(tabId, call), traffic),
+    holdPickers: async (tabId, opened, call) => holdPickers(await debuggers.use(tabId, call), opened),
     keepDrawing: async (tabId, call) => keepDrawing(await debuggers.use(tabId, call)),
     screenshot: async (tabId, shot, call) => screenshot(await debuggers.use(tabId, call), shot),
     startWithPages,

@@ -3,7 +3,9 @@ import { start } from "../../../background/start.ts";
 import { firefox } from "./api.ts";
 import { Consoles } from "./consoles.ts";
 import { expectTab, keepDrawing } from "./drawing.ts";
+import { importer } from "./importer.ts";
 import { SyntheticInput } from "./input.ts";
+import { answerLoadDialogs } from "./load-dialogs.ts";
 import { guardEnforcer } from "./network/guard.ts";
 import { reloadInFull } from "./network/memory-cache.ts";
 import { watchNetwork } from "./network/network.ts";
@@ -13,7 +15,7 @@ import { watchTraffic } from "./network/traffic.ts";
 import { startWithPages } from "./page-scripts.ts";
 import { screenshot } from "./screenshot.ts";
 
-start(({ grants, link }) => {
+start(({ grants, dialogs, link }) => {
   const consoles = new Consoles();
   link.dropped.on(() => consoles.release());
   const marks = new PatchMarks();
@@ -38,6 +40,7 @@ start(({ grants, link }) => {
     // A content script's sandbox reads any site with the user's cookies. A user script's does not, but in Manifest V2
     // it is made only as a page loads, and so never in a page that is already open.
     isolatesCode: false,
+    importer,
     evaluate: (doc, program, _, call) => doc.ask("runInPage", program, call),
     readConsole: (tabId) => consoles.read(tabId),
     async watch(tabId, sink, call) {
@@ -72,6 +75,7 @@ start(({ grants, link }) => {
     input: async (_, plan, call) => new SyntheticInput(plan, call),
     watchTraffic,
     expectTab,
+    answerLoadDialogs: (url, plan, call) => answerLoadDialogs(url, plan, call, dialogs),
     keepDrawing: (tabId) => keepDrawing(tabId, grants),
     screenshot,
     startWithPages,

@@ -7,6 +7,7 @@ import { startContent } from "../../../content/start.ts";
 import { type Program, type Runner, runnerSource } from "../../../page/run-program.ts";
 import { frameEvent, wantFrameEvent } from "../drawing-protocol.ts";
 import { extendActionHooks, installActionHooks, notice } from "./action-hooks.ts";
+import { watchClicks } from "./watch-clicks.ts";
 
 declare module "../../../content/protocol.ts" {
   interface ContentCalls {
@@ -33,6 +34,7 @@ startContent(() => {
       for (const file of files) transfer.items.add(file);
       return transfer;
     },
+    watchClicks,
     requestFrame(drawn) {
       const isHooked = document.hidden && !window.dispatchEvent(new CustomEvent(wantFrameEvent, { cancelable: true }));
       if (isHooked) window.addEventListener(frameEvent, drawn, { once: true });
