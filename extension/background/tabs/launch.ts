@@ -1,11 +1,11 @@
+import { pause } from "../../../api/contract/at-most.ts";
 import type { Level } from "../../../api/contract/fields.ts";
 import type { LaunchConfig } from "../../../api/contract/launch-config.ts";
-import { limits } from "../../../api/contract/limits.ts";
+import { limits, waits } from "../../../api/contract/limits.ts";
 import { blockedHost } from "../../rules/blocked-host.ts";
 import { siteOf } from "../../rules/reach.ts";
 import type { Grants } from "../grants/grants.ts";
 import { Call } from "../lifetime/call.ts";
-import { listen, releaseAll } from "../lifetime/signal.ts";
 import type { Link } from "../link/link.ts";
 import { loadPage } from "./page-load.ts";
 
@@ -22,7 +22,12 @@ export async function pairFromLaunch(grants: Grants, link: Link): Promise<boolea
     launch: secret,
   });
   await openFirstPage(url, level, grants);
-  return (await link.pair(port, { kind: "launch", secret })) === undefined;
+  // A browser that is busy starting can miss the handshake's deadline, which looks like there being no bridge.
+  for (const until = Date.now() + limits.launchMs; Date.now() < until; await pause(waits.redialMs)) {
+    const problem = await link.pair(port, { kind: "launch", secret });
+    if (problem !== "no_bridge" && problem !== "not_a_bridge") return problem === undefined;
+  }
+  return false;
 }
 
 /** Done before pairing, so that a bridge that says it is ready has the page to show. */
@@ -36,17 +41,10 @@ async function openFirstPage(url: string, level: Level, grants: Grants): Promise
   );
 }
 
-/** The extension can start before the first window has its tab. */
+/** The extension can start before the first window has its tab, and that tab may get there with no event. */
 async function firstTab(): Promise<number> {
-  for (;;) {
-    const { promise: changed, resolve } = Promise.withResolvers<void>();
-    const release = releaseAll(
-      listen(chrome.tabs.onCreated, () => resolve()),
-      listen(chrome.tabs.onUpdated, () => resolve()),
-    );
+  for (; ; await pause(waits.programPollMs)) {
     const [tab] = await chrome.tabs.query({ active: true, status: "complete" });
-    if (tab?.id === undefined) await changed;
-    release();
     if (tab?.id !== undefined) return tab.id;
   }
 }
