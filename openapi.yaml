@@ -6238,6 +6238,7 @@ paths:
                 - response_body_unavailable
                 - console
                 - exception
+                - step
                 - modified
                 - websocket
                 - server_event
@@ -6782,6 +6783,41 @@ paths:
                             type:
                               type: string
                               enum:
+                                - step
+                            time:
+                              type: number
+                              description: Milliseconds since 1970.
+                            url:
+                              type: string
+                              description: The page or frame that it was done in.
+                            action:
+                              type: string
+                              enum:
+                                - click
+                                - fill
+                                - submit
+                            role:
+                              type: string
+                            name:
+                              type: string
+                            frame:
+                              type: integer
+                              description: Absent for the top frame.
+                            seq:
+                              type: integer
+                          required:
+                            - type
+                            - time
+                            - url
+                            - action
+                            - role
+                            - name
+                            - seq
+                        - type: object
+                          properties:
+                            type:
+                              type: string
+                              enum:
                                 - modified
                             time:
                               type: number
@@ -6962,6 +6998,7 @@ paths:
                 - response_body_unavailable
                 - console
                 - exception
+                - step
                 - modified
                 - websocket
                 - server_event

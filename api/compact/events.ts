@@ -64,6 +64,13 @@ function detail(event: Event): string {
         event.text,
         event.totalChars && `… (${event.totalChars} characters)`,
       );
+    case "step":
+      return words(
+        event.action,
+        event.role,
+        event.name && JSON.stringify(event.name),
+        event.frame !== undefined && `in ${shortUrl(event.url)}`,
+      );
     case "navigation":
       return shortUrl(event.url);
     case "gap":

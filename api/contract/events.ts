@@ -83,6 +83,18 @@ export const consoleEvent = z.object({
 export const exceptionEvent = z.object({ type: z.literal("exception"), ...ofPage, stack: z.string().optional() });
 export const pageEvent = z.discriminatedUnion("type", [consoleEvent, exceptionEvent]);
 
+export const stepEvent = z
+  .object({
+    type: z.literal("step"),
+    time,
+    url: z.string().describe("The page or frame that it was done in."),
+    action: z.enum(["click", "fill", "submit"]),
+    role: z.string(),
+    name: z.string(),
+    frame: ofPage.frame,
+  })
+  .describe("Something that the user or an agent did in the page. It never holds what was typed or chosen.");
+
 export const event = z.discriminatedUnion("type", [
   z.object({
     type: z.literal("request"),
@@ -127,6 +139,7 @@ export const event = z.discriminatedUnion("type", [
   }),
   consoleEvent,
   exceptionEvent,
+  stepEvent,
   z.object({
     type: z.literal("modified"),
     time,
