@@ -8514,6 +8514,660 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Error"
+  /v1/tabs/{tab}/storage:
+    get:
+      operationId: get_storage
+      tags:
+        - Storage
+      summary: List the cookies, storage, caches and service workers of a tab's site
+      description: Needs level `read`, or `control` with `secrets`.
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 64
+            description: A tab id, or `active` for the tab in front.
+            example: active
+          required: true
+          description: A tab id, or `active` for the tab in front.
+          name: tab
+          in: path
+        - schema:
+            type: string
+            maxLength: 2000
+            description: Only items with this in their name. Values are never searched.
+          required: false
+          description: Only items with this in their name. Values are never searched.
+          name: match
+          in: query
+        - schema:
+            type: boolean
+            default: false
+            description: Show the values. Needs control.
+          required: false
+          description: Show the values. Needs control.
+          name: secrets
+          in: query
+        - schema:
+            type: integer
+            minimum: 0
+            maximum: 100000
+            default: 50
+            description: The most items to return.
+          required: false
+          description: The most items to return.
+          name: limit
+          in: query
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 50000000
+            default: 5000
+            description: The most characters of each value.
+          required: false
+          description: The most characters of each value.
+          name: maxChars
+          in: query
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 600000
+            default: 30000
+            description: The call's deadline, in milliseconds.
+          required: false
+          description: The call's deadline, in milliseconds.
+          name: timeoutMs
+          in: query
+      responses:
+        "200":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  origin:
+                    type: string
+                  cookies:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        name:
+                          type: string
+                        value:
+                          type: string
+                          description: "`[redacted]` without `secrets`."
+                        totalChars:
+                          type: integer
+                          description: The whole length of a value that was cut at `maxChars`.
+                        domain:
+                          type: string
+                          description: With a leading dot, it goes to subdomains too.
+                        path:
+                          type: string
+                        expires:
+                          type: string
+                          description: Absent for a session cookie.
+                        secure:
+                          type: boolean
+                        httpOnly:
+                          type: boolean
+                        sameSite:
+                          type: string
+                          enum:
+                            - strict
+                            - lax
+                            - none
+                        partitioned:
+                          type: boolean
+                      required:
+                        - name
+                        - value
+                        - domain
+                        - path
+                        - secure
+                        - httpOnly
+                        - partitioned
+                  local:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        name:
+                          type: string
+                        value:
+                          type: string
+                          description: "`[redacted]` without `secrets`."
+                        totalChars:
+                          type: integer
+                          description: The whole length of a value that was cut at `maxChars`.
+                      required:
+                        - name
+                        - value
+                  session:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        name:
+                          type: string
+                        value:
+                          type: string
+                          description: "`[redacted]` without `secrets`."
+                        totalChars:
+                          type: integer
+                          description: The whole length of a value that was cut at `maxChars`.
+                      required:
+                        - name
+                        - value
+                  databases:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        name:
+                          type: string
+                        version:
+                          type: number
+                        stores:
+                          type: array
+                          items:
+                            type: string
+                      required:
+                        - name
+                        - version
+                  caches:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        name:
+                          type: string
+                        entries:
+                          type: integer
+                      required:
+                        - name
+                        - entries
+                  serviceWorkers:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        name:
+                          type: string
+                          description: Its scope.
+                        script:
+                          type: string
+                        state:
+                          type: string
+                        waiting:
+                          type: boolean
+                      required:
+                        - name
+                        - script
+                        - state
+                        - waiting
+                  more:
+                    type: object
+                    additionalProperties:
+                      type: integer
+                    description: How many items each list has beyond `limit`.
+                  unread:
+                    type: array
+                    items:
+                      type: string
+                    description: What the browser would not show, and why.
+                required:
+                  - origin
+                  - cookies
+                  - local
+                  - session
+                  - databases
+                  - caches
+                  - serviceWorkers
+        4XX:
+          description: Refused.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+        5XX:
+          description: Failed.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+    post:
+      operationId: set_storage
+      tags:
+        - Storage
+      summary: Set or remove a cookie, a stored value, a cache or a service worker of a tab's site
+      description: The change is read back. A cookie that exists keeps the attributes that are not given. Needs level `control`.
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 64
+            description: A tab id, or `active` for the tab in front.
+            example: active
+          required: true
+          description: A tab id, or `active` for the tab in front.
+          name: tab
+          in: path
+      requestBody:
+        required: true
+        content:
+          application/json:
+            example:
+              kind: session
+              name: example
+              value: "1"
+            schema:
+              type: object
+              properties:
+                kind:
+                  type: string
+                  enum:
+                    - cookie
+                    - local
+                    - session
+                    - cache
+                    - service_worker
+                  description: What to change.
+                name:
+                  type: string
+                  maxLength: 65536
+                  description: Its name or key. A service worker's is its scope.
+                value:
+                  type: string
+                  description: What to store. A service worker's is the URL of its script.
+                remove:
+                  type: boolean
+                  default: false
+                  description: Remove it.
+                all:
+                  type: boolean
+                  default: false
+                  description: With `remove` and no `name`, remove every one of this kind.
+                url:
+                  type: string
+                  minLength: 1
+                  maxLength: 65536
+                  description: The entry of a cache to set or remove.
+                domain:
+                  type: string
+                  minLength: 1
+                  maxLength: 255
+                  description: A cookie's. A leading dot includes subdomains.
+                path:
+                  type: string
+                  maxLength: 1024
+                  description: A cookie's. A new one has `/`.
+                maxAge:
+                  type: integer
+                  minimum: 1
+                  description: A cookie's life in seconds. A new one lasts for the session.
+                secure:
+                  type: boolean
+                  description: A cookie's Secure attribute.
+                httpOnly:
+                  type: boolean
+                  description: A cookie's HttpOnly attribute.
+                sameSite:
+                  type: string
+                  enum:
+                    - strict
+                    - lax
+                    - none
+                  description: A cookie's SameSite attribute.
+                partitioned:
+                  type: boolean
+                  description: A cookie's Partitioned attribute.
+                timeoutMs:
+                  type: integer
+                  minimum: 1
+                  maximum: 600000
+                  default: 30000
+                  description: The call's deadline, in milliseconds.
+              required:
+                - kind
+              additionalProperties: false
+      responses:
+        "200":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  origin:
+                    type: string
+                  cookies:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        name:
+                          type: string
+                        value:
+                          type: string
+                          description: "`[redacted]` without `secrets`."
+                        totalChars:
+                          type: integer
+                          description: The whole length of a value that was cut at `maxChars`.
+                        domain:
+                          type: string
+                          description: With a leading dot, it goes to subdomains too.
+                        path:
+                          type: string
+                        expires:
+                          type: string
+                          description: Absent for a session cookie.
+                        secure:
+                          type: boolean
+                        httpOnly:
+                          type: boolean
+                        sameSite:
+                          type: string
+                          enum:
+                            - strict
+                            - lax
+                            - none
+                        partitioned:
+                          type: boolean
+                      required:
+                        - name
+                        - value
+                        - domain
+                        - path
+                        - secure
+                        - httpOnly
+                        - partitioned
+                  local:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        name:
+                          type: string
+                        value:
+                          type: string
+                          description: "`[redacted]` without `secrets`."
+                        totalChars:
+                          type: integer
+                          description: The whole length of a value that was cut at `maxChars`.
+                      required:
+                        - name
+                        - value
+                  session:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        name:
+                          type: string
+                        value:
+                          type: string
+                          description: "`[redacted]` without `secrets`."
+                        totalChars:
+                          type: integer
+                          description: The whole length of a value that was cut at `maxChars`.
+                      required:
+                        - name
+                        - value
+                  databases:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        name:
+                          type: string
+                        version:
+                          type: number
+                        stores:
+                          type: array
+                          items:
+                            type: string
+                      required:
+                        - name
+                        - version
+                  caches:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        name:
+                          type: string
+                        entries:
+                          type: integer
+                      required:
+                        - name
+                        - entries
+                  serviceWorkers:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        name:
+                          type: string
+                          description: Its scope.
+                        script:
+                          type: string
+                        state:
+                          type: string
+                        waiting:
+                          type: boolean
+                      required:
+                        - name
+                        - script
+                        - state
+                        - waiting
+                  more:
+                    type: object
+                    additionalProperties:
+                      type: integer
+                    description: How many items each list has beyond `limit`.
+                  unread:
+                    type: array
+                    items:
+                      type: string
+                    description: What the browser would not show, and why.
+                  removedCount:
+                    type: integer
+                required:
+                  - origin
+                  - cookies
+                  - local
+                  - session
+                  - databases
+                  - caches
+                  - serviceWorkers
+        4XX:
+          description: Refused.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+        5XX:
+          description: Failed.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /v1/tabs/{tab}/emulate:
+    post:
+      operationId: emulate
+      tags:
+        - Emulation
+      summary: Emulate a device, colour scheme, network, CPU, locale, time zone or position in one tab
+      description: Each call adds to the last. It survives navigation, and lasts until `reset` or until its tab, token or bridge ends. Needs level `control`.
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 64
+            description: A tab id, or `active` for the tab in front.
+            example: active
+          required: true
+          description: A tab id, or `active` for the tab in front.
+          name: tab
+          in: path
+      requestBody:
+        required: false
+        content:
+          application/json:
+            example:
+              reset: true
+            schema:
+              type: object
+              properties:
+                device:
+                  type: string
+                  enum:
+                    - iphone-se
+                    - iphone
+                    - pixel
+                    - ipad
+                    - laptop
+                    - desktop
+                  description: Its size, pixel ratio, touch screen and user agent.
+                width:
+                  type: integer
+                  minimum: 50
+                  maximum: 10000
+                  description: The viewport's width in CSS pixels.
+                height:
+                  type: integer
+                  minimum: 50
+                  maximum: 10000
+                  description: The viewport's height in CSS pixels.
+                colorScheme:
+                  type: string
+                  enum:
+                    - light
+                    - dark
+                  description: What `prefers-color-scheme` matches.
+                network:
+                  type: string
+                  enum:
+                    - offline
+                    - slow
+                    - fast
+                  description: "`slow` and `fast` are a poor and a good 4G."
+                cpuSlowdown:
+                  type: number
+                  minimum: 1
+                  maximum: 20
+                  description: How many times slower scripts run.
+                locale:
+                  type: string
+                  maxLength: 100
+                  description: A language tag, such as `de-DE`.
+                timezone:
+                  type: string
+                  maxLength: 100
+                  description: A time zone, such as `Asia/Tokyo`.
+                latitude:
+                  type: number
+                  minimum: -90
+                  maximum: 90
+                  description: The position, with `longitude`.
+                longitude:
+                  type: number
+                  minimum: -180
+                  maximum: 180
+                  description: The position, with `latitude`.
+                reset:
+                  type: boolean
+                  default: false
+                  description: First end all that is emulated in the tab.
+                timeoutMs:
+                  type: integer
+                  minimum: 1
+                  maximum: 600000
+                  default: 30000
+                  description: The call's deadline, in milliseconds.
+              additionalProperties: false
+      responses:
+        "200":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  applied:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        setting:
+                          type: string
+                          enum:
+                            - device
+                            - size
+                            - colorScheme
+                            - network
+                            - cpuSlowdown
+                            - locale
+                            - timezone
+                            - position
+                        value:
+                          type: string
+                        checked:
+                          type: boolean
+                          description: The page was seen to have it. A page cannot confirm a speed.
+                        except:
+                          type: string
+                          description: What it does not cover.
+                      required:
+                        - setting
+                        - value
+                        - checked
+                    description: All that is emulated in the tab now.
+                  unsupported:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        setting:
+                          type: string
+                          enum:
+                            - device
+                            - size
+                            - colorScheme
+                            - network
+                            - cpuSlowdown
+                            - locale
+                            - timezone
+                            - position
+                        reason:
+                          type: string
+                        instead:
+                          type: string
+                      required:
+                        - setting
+                        - reason
+                        - instead
+                  interrupted:
+                    type: string
+                    description: Why it was not in force for a time since the last call.
+                required:
+                  - applied
+                  - unsupported
+        4XX:
+          description: Refused.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+        5XX:
+          description: Failed.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
   /v1/wallet/requests:
     get:
       operationId: list_wallet_requests

@@ -16,6 +16,7 @@ type Values = Record<string, unknown>;
 const groups: Record<string, string> = {
   capture: "Start, stop, list and delete captures",
   patch: "Add, list and remove patches on a tab's requests",
+  storage: "List, set and remove a site's cookies and storage",
   tokens: "Make, list and revoke named tokens",
   wallet: "List and answer signing requests",
   pairings: "List and revoke paired browsers",

@@ -9,10 +9,12 @@ import { captureWriters } from "./captures.ts";
 import { compareWriters } from "./compare.ts";
 import { diagnosisWriters } from "./diagnosis.ts";
 import { downloadWriters } from "./downloads.ts";
+import { emulationWriters } from "./emulation.ts";
 import { explainWriters } from "./explain.ts";
 import { patchWriters } from "./patches.ts";
 import { readingWriters } from "./reading.ts";
 import { seeingWriters } from "./seeing.ts";
+import { storageWriters } from "./storage.ts";
 import { tableWriters } from "./table.ts";
 import { tabWriters } from "./tabs.ts";
 import { walletWriters } from "./wallet.ts";
@@ -33,6 +35,8 @@ const writers: Writers<JsonOperation> = {
   ...compareWriters,
   ...explainWriters,
   ...patchWriters,
+  ...storageWriters,
+  ...emulationWriters,
   ...captureWriters,
   steps: ({ results }, { steps }) => stepsText(results, steps),
 };

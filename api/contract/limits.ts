@@ -34,6 +34,11 @@ export const limits = {
   optionWaitMs: 10_000,
   formFields: 200,
   pollMs: 20,
+  storedValueChars: 5_000,
+  cookieBytes: 4_096,
+  emulatedSide: 10_000,
+  cpuSlowdown: 20,
+  emulationCheckMs: 2_000,
   dialogMs: 2_000,
   hiddenDialogMs: 6_000,
   drivenMs: 20_000,
@@ -189,6 +194,10 @@ export const waits = {
   lookAgainMs: 100,
   /** A frame answering before a search goes on without it. */
   silentFrameMs: 2_000,
+  /** Opening a database to list its stores, which an upgrade can hold up. */
+  openDatabaseMs: 1_000,
+  /** Firefox holding a page back until it has the emulation's hook. */
+  hookPageMs: 2_000,
   /** A capture hearing what a page's secret fields hold, if the page is busy or showing a dialog. */
   secretFieldsMs: 500,
 

@@ -6,11 +6,13 @@ import { captureOperations } from "./operations/captures.ts";
 import { compareOperations } from "./operations/compare.ts";
 import { diagnosisOperations } from "./operations/diagnosis.ts";
 import { downloadOperations } from "./operations/downloads.ts";
+import { emulationOperations } from "./operations/emulation.ts";
 import { explainOperations } from "./operations/explain.ts";
 import { patchOperations } from "./operations/patches.ts";
 import { readingOperations } from "./operations/reading.ts";
 import { seeingOperations } from "./operations/seeing.ts";
 import { stepOperations } from "./operations/steps.ts";
+import { storageOperations } from "./operations/storage.ts";
 import { tableOperations } from "./operations/table.ts";
 import { tabOperations } from "./operations/tabs.ts";
 import { walletOperations } from "./operations/wallet.ts";
@@ -27,6 +29,8 @@ const single = {
   ...explainOperations,
   ...captureOperations,
   ...patchOperations,
+  ...storageOperations,
+  ...emulationOperations,
   ...walletOperations,
   ...agentOperations,
   ...bridgeOperations,

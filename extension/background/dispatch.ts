@@ -9,6 +9,7 @@ import type { Documents } from "./documents/documents.ts";
 import { hasTarget } from "./documents/locate.ts";
 import type { Drawing } from "./driving/drawing.ts";
 import type { DriverLabel } from "./driving/driver-label.ts";
+import type { Emulations } from "./emulation/emulations.ts";
 import type { Grants } from "./grants/grants.ts";
 import type { GuardedTabs } from "./guard/guarded-tabs.ts";
 import type { Handlers } from "./handlers/handler.ts";
@@ -31,6 +32,7 @@ interface Parts {
   wallet: WalletPages;
   guard: GuardedTabs;
   refusals: Refusals;
+  emulations: Emulations;
 }
 
 /** Runs the bridge's calls. The level is checked here, for all of them. */
@@ -95,7 +97,9 @@ export class Dispatcher {
       return { type: "result", id, value, place: this.placeOf(call) };
     } catch (thrown) {
       const error = toFailure(thrown);
-      const { secrets } = this.parts;
+      const { secrets, emulations } = this.parts;
+      if (error.code === "navigation_failed" && emulations.of(call.tabId)?.settings.network === "offline")
+        error.hint = "The tab is emulated as offline. End that with `emulate` and `reset`.";
       if (["read_only", "tab_not_shared", "site_not_allowed"].includes(error.code)) {
         const { summary, url } = needsOf(name, input);
         this.parts.refusals.note(summary, error.code, url);

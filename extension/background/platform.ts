@@ -2,6 +2,7 @@ import type { Capabilities } from "../../api/contract/operations/bridge.ts";
 import type { CapturesPlatform } from "./captures/platform.ts";
 import type { DocumentsPlatform } from "./documents/platform.ts";
 import type { DrivingPlatform } from "./driving/platform.ts";
+import type { EmulationPlatform } from "./emulation/platform.ts";
 import type { Grants } from "./grants/grants.ts";
 import type { GuardPlatform } from "./guard/platform.ts";
 import type { Link } from "./link/link.ts";
@@ -18,6 +19,7 @@ export interface Platform
   extends CapturesPlatform,
     DocumentsPlatform,
     DrivingPlatform,
+    EmulationPlatform,
     GuardPlatform,
     PatchesPlatform,
     PopupPlatform,

@@ -8,12 +8,14 @@ import { Downloads } from "./driving/downloads.ts";
 import { Drawing } from "./driving/drawing.ts";
 import { DrivenTabs } from "./driving/driven-tabs.ts";
 import { DriverLabel } from "./driving/driver-label.ts";
+import { Emulations } from "./emulation/emulations.ts";
 import { AccessRequests } from "./grants/access-requests.ts";
 import { Grants } from "./grants/grants.ts";
 import { GuardedTabs } from "./guard/guarded-tabs.ts";
 import { accessHandlers } from "./handlers/access.ts";
 import { captureHandlers } from "./handlers/captures.ts";
 import { diagnosisHandlers } from "./handlers/diagnosis.ts";
+import { emulationHandlers } from "./handlers/emulation.ts";
 import { evalHandlers } from "./handlers/eval.ts";
 import { explainHandlers } from "./handlers/explain.ts";
 import { fileHandlers } from "./handlers/files.ts";
@@ -26,6 +28,7 @@ import { pointerHandlers } from "./handlers/pointer.ts";
 import { readingHandlers } from "./handlers/reading.ts";
 import { seeingHandlers } from "./handlers/seeing.ts";
 import { sourceMapHandlers } from "./handlers/source-maps.ts";
+import { storageHandlers } from "./handlers/storage.ts";
 import { tableHandlers } from "./handlers/table.ts";
 import { tabHandlers } from "./handlers/tabs.ts";
 import { Link } from "./link/link.ts";
@@ -85,6 +88,7 @@ async function assemble(makePlatform: MakePlatform) {
     drawing: new Drawing(platform, { grants, tabs, documents }, link),
     label: new DriverLabel(documents, grants, link),
     agentCode,
+    emulations: new Emulations(platform, grants, tabs, link),
     effectHooks: [wallet.effectsOf.bind(wallet), guard.effectsOf.bind(guard)],
     snapshots: new Snapshots(link),
     accessRequests: new AccessRequests(),
@@ -107,10 +111,12 @@ async function assemble(makePlatform: MakePlatform) {
     ...explainHandlers(parts),
     ...hiddenElementHandlers(parts),
     ...patchHandlers(parts),
+    ...storageHandlers(parts),
+    ...emulationHandlers(parts),
     ...accessHandlers(parts),
   });
   keepBadge(parts);
-  await Promise.all([guard.start(grants, platform), patches.resume()]);
+  await Promise.all([guard.start(grants, platform), patches.resume(), parts.emulations.resume()]);
   void pairFromLaunch(grants, link).then((paired) => paired || link.restart());
   return { grants, documents, wallet, popup: new PopupHost(parts) };
 }

@@ -1,4 +1,5 @@
 import { aim } from "./acting/aim.ts";
+import { changeStorage } from "./acting/change-storage.ts";
 import { mediaSource, readMedia, upload, uploadTarget } from "./acting/files.ts";
 import { fillHandlers } from "./acting/filling.ts";
 import { finishAction } from "./acting/finish-action.ts";
@@ -26,6 +27,7 @@ import { fetchText } from "./reading/fetch-text.ts";
 import { pageInfo } from "./reading/page-info.ts";
 import { pageState } from "./reading/page-state.ts";
 import { snapshot } from "./reading/snapshot.ts";
+import { readStorage, storageOwner } from "./reading/storage.ts";
 import { hiddenByExtension } from "./reading/styles/hidden-by-extension.ts";
 import { viewTable } from "./reading/table.ts";
 import { readText } from "./reading/text.ts";
@@ -49,6 +51,9 @@ export function sharedHandlers({
     fetchText,
     hiddenByExtension,
     explain,
+    storageOwner,
+    storage: readStorage,
+    changeStorage,
     snapshot,
     table: viewTable,
     nextPage: findNextPage,

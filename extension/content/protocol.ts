@@ -5,6 +5,7 @@ import type { DialogSeen } from "../../api/contract/operations/actions.ts";
 import type { StyleExplanation } from "../../api/contract/operations/explain.ts";
 import type { ElementInfo } from "../../api/contract/operations/reading.ts";
 import type { LinkFile } from "../../api/contract/operations/seeing.ts";
+import type { SiteStorage, StorageChange } from "../../api/contract/operations/storage.ts";
 import type { PageState } from "../../api/contract/page-state.ts";
 import type { Target } from "../../api/contract/target.ts";
 import type { Key, Modifier } from "../rules/keys.ts";
@@ -61,6 +62,9 @@ export interface SharedContentCalls {
       unreadSheets: string[];
     },
   ];
+  storageOwner: [object, { origin: string; secure: boolean }];
+  storage: [{ values: boolean }, Omit<SiteStorage, "cookies">];
+  changeStorage: [StorageChange, { removed?: number }];
   elements: [ElementQuery, { elements: ElementInfo[]; total: number; loading: boolean }];
 }
 

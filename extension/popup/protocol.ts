@@ -67,6 +67,7 @@ export interface PopupState {
   pagesWithCode: { tab: number; title: string }[];
   walletRequests: WalletRequest[];
   patches: { id: string; title: string; what: string }[];
+  emulations: { tab: number; title: string; what: string }[];
   paired: boolean;
   needsPairing: boolean;
   /** Pairing has just ended, and the user has not yet said whether to share the tab. */
@@ -104,7 +105,7 @@ export type Command =
   | { do: "switch"; on: boolean }
   | { do: "revoke"; id: string }
   | { do: "unpatch"; ids: string[] }
-  | { do: "reload"; tab: number }
+  | { do: "reload" | "end_emulation"; tab: number }
   | { do: "sign"; id: string; approve: boolean }
   | { do: "stop"; capture: string }
   | { do: "unpair" | "decline" | "dismiss" };

@@ -129,6 +129,13 @@ function renderLists(state: PopupState, send: Send): void {
   );
   byId("unpatch").onclick = () => send({ do: "unpatch", ids: state.patches.map(({ id }) => id) });
   setRows(
+    "emulations",
+    state.emulations.map(({ tab, title, what }) => ({
+      ...{ key: String(tab), name: title, detail: what },
+      buttons: button("End", { do: "end_emulation", tab }),
+    })),
+  );
+  setRows(
     "pagesWithCode",
     state.pagesWithCode.map(({ tab, title }) => ({
       ...{ key: String(tab), name: title, detail: "It may run until the page is reloaded." },
@@ -139,7 +146,7 @@ function renderLists(state: PopupState, send: Send): void {
     "refusals",
     state.refusals.map((refused) => ({ key: refused.action, name: refused.action, detail: whyRefused(refused) })),
   );
-  for (const list of ["captures", "patches", "pagesWithCode", "refusals"] as const)
+  for (const list of ["captures", "patches", "emulations", "pagesWithCode", "refusals"] as const)
     show(`${list}-section`, state[list].length > 0);
   say("stored", storedLine(state));
   show("stored-section", storedLine(state) !== "");

@@ -67,6 +67,7 @@ export async function fakeBrowser(bridge, handlers = {}, { id = randomId(6), abl
     }),
     record: () => ({ tab, url: "http://site.test/" }),
     recall: () => ({ events: [], coverage: "Nothing earlier." }),
+    emulation_note: () => ({}),
     inspect_page: () => ({ error: { code: "page_restricted", message: "It has no page.", hint: "None." } }),
     add_replay: ({ match, replay }) => ({
       id: `${id}p1`,

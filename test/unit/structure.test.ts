@@ -59,7 +59,7 @@ const layers = {
   "api/server/":
     "start > http > docs, perform, popup-feed, token-cleanup > handlers > bridge > recordings > link > access, wallet > read-body, file-response, files",
   "extension/background/":
-    "start > platform, dispatch > handlers, popup > captures > patches, driving, reading, wallet > secrets > documents, guard > tabs > link > grants > lifetime",
+    "start > platform, dispatch > handlers, popup > captures > patches, emulation, storage, driving, reading, wallet > secrets > documents, guard > tabs > link > grants > lifetime",
   "extension/content/":
     "start, wallet-relay > handlers > acting > reading > platform > dom, agent-code > protocol, relay",
 };

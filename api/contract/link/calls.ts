@@ -52,6 +52,7 @@ interface InternalCalls {
   hidden_elements: [{ tab: string; selectors: string[]; timeoutMs: number }, HiddenElements];
   inspect_page: [{ tab: string; patienceMs: number; timeoutMs: number }, PageState];
   clean_order: [{ tab: string; timeoutMs: number }, CleanOrder];
+  emulation_note: [{ tab: string; timeoutMs: number }, { note?: string | undefined }];
   await_quiet: [{ capture: string; stallMs: number; timeoutMs: number }, object];
   find_download: [{ id: string; timeoutMs: number }, SavedFile];
   /** Redacts a file's text with the secrets that only the browser knows, and gives a page of it. */
@@ -88,6 +89,7 @@ export const internalCalls: Record<InternalCall, Needs> = {
     summary: "Load a tab's page in a clean browser",
     redaction: { raw: ["realUrl", "hiddenParts", "blocked", "origins"] },
   },
+  emulation_note: { ...routes.diagnose, redaction: { raw: ["note"] } },
   await_quiet: routes.diagnose,
   find_download: { ...routes.get_download, redaction: { raw: ["path"] } },
   page_of_text: { ...routes.get_download_text, redaction: { raw: ["text"] } },

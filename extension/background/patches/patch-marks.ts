@@ -8,10 +8,17 @@ const remembered = 10_000;
 /** Which patch touched which request, so that a capture does not blame its effects on anyone else. */
 export class PatchMarks {
   private readonly marks = new Map<string, { patch: Patch; url: string }>();
+  private readonly offline = new Set<string>();
 
   set(requestId: string, url: string, patch: Patch): void {
     this.marks.set(requestId, { patch, url });
     if (this.marks.size > remembered) this.marks.delete(this.marks.keys().next().value as string);
+  }
+
+  /** Firefox reports a request that an emulated `offline` cancelled just as one that a blocker did. */
+  setOffline(requestId: string): void {
+    this.offline.add(requestId);
+    if (this.offline.size > remembered) this.offline.delete(this.offline.values().next().value as string);
   }
 
   /** A request and its redirects share an id, so the URL says which is meant. */
@@ -24,7 +31,8 @@ export class PatchMarks {
     return this.marks.get(requestId)?.patch.rule.action === "redirect";
   }
 
-  dropped(requestId: string, url: string): [error: string, cause: "patched"] | undefined {
+  dropped(requestId: string, url: string): [error: string, cause: "patched" | "connection"] | undefined {
+    if (this.offline.has(requestId)) return ["offline, by emulation", "connection"];
     const patch = this.of(requestId, url);
     return patch && /drop|respond/.test(patch.rule.action) ? [`dropped by patch ${patch.id}`, "patched"] : undefined;
   }

@@ -38,6 +38,7 @@ export class PopupHost {
       ...[grants, link, recorders, accessRequests, patches, wallet, refusals, agentCode].map(({ changed }) =>
         changed.on(refresh),
       ),
+      this.parts.emulations.changed.on(refresh),
       listen(chrome.tabs.onUpdated, refresh),
       listen(chrome.tabs.onActivated, refresh),
       listen(chrome.tabs.onRemoved, refresh),
@@ -116,6 +117,8 @@ export class PopupHost {
         return this.parts.link.revoke(command.id);
       case "unpatch":
         return void (await this.parts.patches.remove(({ id }) => command.ids.includes(id)));
+      case "end_emulation":
+        return this.parts.emulations.end((tabId) => tabId === command.tab);
       case "dismiss":
         return this.parts.refusals.clear();
       default:

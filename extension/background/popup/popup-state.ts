@@ -2,6 +2,7 @@ import type { PopupState, ShownTab } from "../../popup/protocol.ts";
 import { isBlocked, isBridge, isWebPage, siteOf } from "../../rules/reach.ts";
 import type { Recorders } from "../captures/recorders.ts";
 import type { AgentCode } from "../documents/agent-code.ts";
+import type { Emulations } from "../emulation/emulations.ts";
 import type { AccessRequests } from "../grants/access-requests.ts";
 import type { Grants } from "../grants/grants.ts";
 import { explain } from "../link/explain.ts";
@@ -18,6 +19,7 @@ export interface PopupParts {
   tabs: Tabs;
   recorders: Recorders;
   patches: Patches;
+  emulations: Emulations;
   accessRequests: AccessRequests;
   wallet: WalletPages;
   agentCode: AgentCode;
@@ -66,6 +68,7 @@ export async function popupState(parts: PopupParts, asking: boolean): Promise<Po
     refusals: refusals.popupRows(),
     questions: accessRequests.popupRows().map((question) => ({ ...question, title: titleOf(question.tabId) })),
     patches: patches.popupRows(titleOf),
+    emulations: parts.emulations.popupRows(titleOf),
     pagesWithCode: parts.agentCode.popupRows(titleOf),
     walletRequests: wallet.popupRows(),
     overview: kept.overview ?? { tokens: [], activity: [] },

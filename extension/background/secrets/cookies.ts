@@ -1,13 +1,12 @@
 import { limits } from "../../../api/contract/limits.ts";
 import { parseUrl } from "../../../api/contract/sites.ts";
+import { isWithin } from "../../rules/cookies.ts";
 import { listen, type Release } from "../lifetime/signal.ts";
 
 export interface SecretsPlatform {
   /** What this browser needs in a search for cookies, to leave none out. */
   everyCookie?: object;
 }
-
-const isWithin = (host: string, domain: string): boolean => `.${host}`.endsWith(`.${domain.replace(/^\./, "")}`);
 
 /** Follows the cookies of the sites in use, HttpOnly ones too. It stops listening soon after the last use. */
 export class CookieWatch {

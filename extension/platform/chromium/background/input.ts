@@ -60,6 +60,7 @@ export class DebuggerInput implements Input {
   }
 
   async hover(spot: Spot): Promise<void> {
+    await this.zoomOut(spot);
     // After a scroll, the browser goes on sending input to where a frame was until it has drawn the page again.
     for (const until = Date.now() + limits.targetWaitMs; Date.now() < until; await this.call.pause()) {
       await this.mouse("mouseMoved", spot.inTab);
@@ -74,6 +75,7 @@ export class DebuggerInput implements Input {
 
   async click(spot: Spot, { button, count, modifiers }: Click): Promise<void> {
     if (spot.doc.frameId !== 0) await this.hover(spot);
+    else await this.zoomOut(spot);
     const held = { modifiers: maskOf(modifiers) };
     // Sent together, one click's events take a third of the time.
     const moved = this.mouse("mouseMoved", spot.inTab, held);
@@ -150,6 +152,21 @@ export class DebuggerInput implements Input {
 
   insert(_: OpenDocument, text: string): Promise<void> {
     return this.send("Input.insertText", { text });
+  }
+
+  /** Input is placed on the screen, and a spot in the viewport. On a phone the two agree only when zoomed right out. */
+  private async zoomOut({ doc }: Spot): Promise<void> {
+    const { root } = this.attachment;
+    if (!root.isMobile) return;
+    const { cssVisualViewport: shown, cssLayoutViewport: whole } = await this.call.within(
+      root.send("Page.getLayoutMetrics"),
+    );
+    if (shown.clientWidth > whole.clientWidth - 1) return;
+    await root.tell("Emulation.setPageScaleFactor", {
+      pageScaleFactor: (shown.scale * shown.clientWidth) / whole.clientWidth,
+    });
+    const drawn = (): Promise<boolean> => doc.ask("drawFrames", {}, this.call, true);
+    await drawn().then(drawn);
   }
 
   private mouse(

@@ -3,6 +3,7 @@ import { start } from "../../../background/start.ts";
 import { enterBlankPage } from "./blank-page.ts";
 import { Debuggers } from "./debugger/debuggers.ts";
 import { keepDrawing } from "./drawing.ts";
+import { DebuggerEmulator, emulationGap } from "./emulation/emulator.ts";
 import { evaluate } from "./evaluate.ts";
 import { DebuggerInput } from "./input.ts";
 import { GuardRules } from "./network/guard.ts";
@@ -26,8 +27,9 @@ const guardRules = new GuardRules();
 start(({ grants, dialogs, link }) => {
   const fenced = Promise.withResolvers<void>();
   const debuggers = new Debuggers(grants, dialogs, fenced.promise);
-  const releaseUnpatched = (): void => debuggers.release((tabId) => fence.has(tabId));
-  link.dropped.on(releaseUnpatched);
+  const emulated = new Set<number>();
+  const releaseIdle = (): void => debuggers.release((tabId) => fence.has(tabId) || emulated.has(tabId));
+  link.dropped.on(releaseIdle);
   const marks = new PatchMarks();
   let waking: boolean | undefined;
   const keepWaking = (): void => {
@@ -93,8 +95,18 @@ start(({ grants, dialogs, link }) => {
         stop: () =>
           stop()
             .finally(stopDrops)
-            .then(() => void (link.connected || releaseUnpatched())),
+            .then(() => void (link.connected || releaseIdle())),
       };
+    },
+    cannotEmulate: {},
+    emulationGap,
+    async startEmulator(tabId, tab, call) {
+      const attachment = await (call ? debuggers.use(tabId, call) : debuggers.unattached(tabId));
+      emulated.add(tabId);
+      return new DebuggerEmulator(attachment, tab, () => {
+        emulated.delete(tabId);
+        if (!link.connected) releaseIdle();
+      });
     },
     resumePatches: (tabs) => fence.resume(tabs).finally(fenced.resolve),
     enforceGuard: (guard) => guardRules.enforce(guard),

@@ -3,6 +3,7 @@ import { start } from "../../../background/start.ts";
 import { firefox } from "./api.ts";
 import { Consoles } from "./consoles.ts";
 import { expectTab, keepDrawing } from "./drawing.ts";
+import { cannotEmulate, emulationGap, startEmulator } from "./emulation.ts";
 import { importer } from "./importer.ts";
 import { SyntheticInput } from "./input.ts";
 import { answerLoadDialogs } from "./load-dialogs.ts";
@@ -61,6 +62,9 @@ start(({ grants, dialogs, link }) => {
     },
     recall: async (tabId) => ({ failures: [], ...(await consoles.recall(tabId)) }),
     intercept: (tabId, patches) => patchedTabs.start(tabId, patches),
+    cannotEmulate,
+    emulationGap,
+    startEmulator: async (tabId, tab) => startEmulator(tabId, tab, (requestId) => marks.setOffline(requestId)),
     enforceGuard: guardEnforcer(),
     patchLimits: (rule) => [
       ...patchLimits(rule),

@@ -21,6 +21,8 @@ export class Session {
   /** It was held at its start, so all that it has done is recent. */
   isNew = false;
   keepsBodies = false;
+  /** It emulates a phone or a tablet, whose screen may show only a part of the viewport. */
+  isMobile = false;
   bypassesServiceWorker = false;
   /** The frame at the top of its part of the page. */
   frameId: string | undefined;
