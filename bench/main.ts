@@ -8,6 +8,7 @@ import { footprint, scaling } from "./footprint.ts";
 import { gallery } from "./gallery.ts";
 import { importing } from "./importing.ts";
 import { overhead } from "./overhead.ts";
+import { profile } from "./profile.ts";
 import { redaction } from "./redaction.ts";
 import { search } from "./search.ts";
 import { sourceMaps } from "./source-maps.ts";
@@ -20,6 +21,7 @@ const parts = {
   scaling,
   diagnosis,
   gallery,
+  profile,
   search,
   importing,
   sourceMaps,

@@ -87,7 +87,11 @@ async function buildExtension(name, { scripts, options }) {
   const { version } = readJson("package.json");
   const manifest = { ...base, version, ...own, permissions: [...base.permissions, ...own.permissions] };
   writeFileSync(join(outdir, "manifest.json"), JSON.stringify(manifest, null, 2));
-  writeFileSync(join(outdir, "THIRD-PARTY.txt"), noticesFor(metafile));
+  // It is copied as its makers built it, since add-on reviewers know a library by its hash.
+  const axe = "node_modules/axe-core/axe.min.js";
+  cpSync(join(root, axe), join(outdir, "axe.min.js"));
+  cpSync(join(root, "node_modules/axe-core/LICENSE-3RD-PARTY.txt"), join(outdir, "axe.THIRD-PARTY.txt"));
+  writeFileSync(join(outdir, "THIRD-PARTY.txt"), noticesFor(metafile, { outputs: [{ inputs: { [axe]: {} } }] }));
   writeFileSync(join(outdir, "launch.json"), "null");
 }
 

@@ -4,6 +4,7 @@ import type { Arguments, JsonOperation, Output } from "../contract/operations.ts
 import routes from "../contract/routes.derived.ts";
 import { actionWriters } from "./actions.ts";
 import { agentWriters } from "./agents.ts";
+import { auditWriters } from "./audit.ts";
 import { bridgeWriters } from "./bridge.ts";
 import { captureWriters } from "./captures.ts";
 import { compareWriters } from "./compare.ts";
@@ -12,6 +13,7 @@ import { downloadWriters } from "./downloads.ts";
 import { emulationWriters } from "./emulation.ts";
 import { explainWriters } from "./explain.ts";
 import { patchWriters } from "./patches.ts";
+import { profileWriters } from "./profile.ts";
 import { readingWriters } from "./reading.ts";
 import { seeingWriters } from "./seeing.ts";
 import { storageWriters } from "./storage.ts";
@@ -34,6 +36,8 @@ const writers: Writers<JsonOperation> = {
   ...diagnosisWriters,
   ...compareWriters,
   ...explainWriters,
+  ...profileWriters,
+  ...auditWriters,
   ...patchWriters,
   ...storageWriters,
   ...emulationWriters,

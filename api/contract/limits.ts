@@ -114,6 +114,16 @@ export const limits = {
   hiddenElements: 500,
   styleRules: 200_000,
   overriddenRules: 10,
+  profileMs: 300_000,
+  profileFindings: 50,
+  traceEvents: 1_000_000,
+  longTaskMs: 100,
+  renderBlockingMs: 200,
+  slowMs: 500,
+  largeBytes: 500_000,
+  shiftScore: 0.02,
+  auditElements: 50_000,
+  auditListed: 1_000,
 } as const;
 
 /** The waits that pace pillion's own work. Each comment says what is being waited for. */

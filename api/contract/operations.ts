@@ -1,6 +1,7 @@
 import type * as z from "zod";
 import { actionOperations } from "./operations/actions.ts";
 import { agentOperations } from "./operations/agents.ts";
+import { auditOperations } from "./operations/audit.ts";
 import { bridgeOperations } from "./operations/bridge.ts";
 import { captureOperations } from "./operations/captures.ts";
 import { compareOperations } from "./operations/compare.ts";
@@ -9,6 +10,7 @@ import { downloadOperations } from "./operations/downloads.ts";
 import { emulationOperations } from "./operations/emulation.ts";
 import { explainOperations } from "./operations/explain.ts";
 import { patchOperations } from "./operations/patches.ts";
+import { profileOperations } from "./operations/profile.ts";
 import { readingOperations } from "./operations/reading.ts";
 import { seeingOperations } from "./operations/seeing.ts";
 import { stepOperations } from "./operations/steps.ts";
@@ -27,6 +29,8 @@ const single = {
   ...diagnosisOperations,
   ...compareOperations,
   ...explainOperations,
+  ...profileOperations,
+  ...auditOperations,
   ...captureOperations,
   ...patchOperations,
   ...storageOperations,

@@ -22,6 +22,7 @@ import { downloadHandlers } from "./handlers/downloads.ts";
 import type { Call, Handlers, Particulars } from "./handlers/handler.ts";
 import { runInBrowser } from "./handlers/in-browser.ts";
 import { patchHandlers } from "./handlers/patches.ts";
+import { profileHandlers } from "./handlers/profile.ts";
 import { stepHandlers } from "./handlers/steps.ts";
 import { walletHandlers } from "./handlers/wallet.ts";
 
@@ -34,6 +35,7 @@ const handlers: Handlers<BridgeOperation> = {
   ...diagnosisHandlers,
   ...compareHandlers,
   ...downloadHandlers,
+  ...profileHandlers,
   ...patchHandlers,
   ...stepHandlers,
   ...agentHandlers,

@@ -52,14 +52,9 @@ export class Recordings {
     browsers.on("left", (browser, departure) => this.lose(browser, departure));
   }
 
-  /** With `stallMs`, a reload that stands still for that long is not waited for. With `url`, it goes there instead. */
-  async start(
-    input: Input<"start_capture">,
-    caller: Caller & { cancelled?: AbortSignal | undefined },
-    { stallMs, url }: { stallMs?: number; url?: string | undefined } = {},
-  ): Promise<Output<"start_capture">> {
+  /** Begins to record. With `reload`, the caller is about to reload the tab. */
+  async begin(input: Input<"start_capture">, caller: Caller): Promise<Capture> {
     const { secrets, bodies, reload, timeoutMs } = input;
-    const deadline = Date.now() + timeoutMs;
     const browser = this.browsers.choose(input);
     const capture = this.store.create(caller.id, { secrets, bodies }, browser.pairing);
     const { id } = capture.info;
@@ -81,7 +76,19 @@ export class Recordings {
       this.store.delete([id]);
       throw error;
     }
-    if (!reload) return capture.info;
+    return capture;
+  }
+
+  /** With `stallMs`, a reload that stands still for that long is not waited for. With `url`, it goes there instead. */
+  async start(
+    input: Input<"start_capture">,
+    caller: Caller & { cancelled?: AbortSignal | undefined },
+    { stallMs, url }: { stallMs?: number; url?: string | undefined } = {},
+  ): Promise<Output<"start_capture">> {
+    const deadline = Date.now() + input.timeoutMs;
+    const browser = this.browsers.choose(input);
+    const capture = await this.begin(input, caller);
+    if (!input.reload) return capture.info;
     const stall = stallMs === undefined ? undefined : watchForStall(capture, stallMs);
     const cancelled = AbortSignal.any([caller.cancelled, stall?.signal].filter((signal) => signal !== undefined));
     const load = { tab: capture.info.tab, timeoutMs: Math.max(1, deadline - Date.now()) };
@@ -94,7 +101,7 @@ export class Recordings {
       : browser.call("reload", load, loader);
     const reloadError = await loading.then(() => undefined, messageOf);
     stall?.release();
-    await this.flush(id);
+    await this.flush(capture.info.id);
     return { ...capture.info, reloadError };
   }
 

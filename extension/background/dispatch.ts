@@ -86,7 +86,8 @@ export class Dispatcher {
       else if (controls && name !== "open_tab" && !this.parts.grants.mayControl(null, call.agent.id))
         throw readOnly("The user has granted reading only", askHint("control"));
       if (name === "record") this.parts.grants.drivers.note(call);
-      if (drives && call.tabId >= 0) await this.parts.guard.enter(call, name === "navigate" || name === "reload");
+      if (drives && call.tabId >= 0)
+        await this.parts.guard.enter(call, ["navigate", "reload", "measure"].includes(name));
       this.parts.secrets.prepare(call);
       // An action waits for its target. Anything else would see the page as it was before the last action.
       if (!(drives && hasTarget(input as Target))) await this.parts.drawing.caughtUp(call);

@@ -13,6 +13,7 @@ import { AccessRequests } from "./grants/access-requests.ts";
 import { Grants } from "./grants/grants.ts";
 import { GuardedTabs } from "./guard/guarded-tabs.ts";
 import { accessHandlers } from "./handlers/access.ts";
+import { auditHandlers } from "./handlers/audit.ts";
 import { captureHandlers } from "./handlers/captures.ts";
 import { diagnosisHandlers } from "./handlers/diagnosis.ts";
 import { emulationHandlers } from "./handlers/emulation.ts";
@@ -25,6 +26,7 @@ import { keyboardHandlers } from "./handlers/keyboard.ts";
 import { navigationHandlers } from "./handlers/navigation.ts";
 import { patchHandlers } from "./handlers/patches.ts";
 import { pointerHandlers } from "./handlers/pointer.ts";
+import { profileHandlers } from "./handlers/profile.ts";
 import { readingHandlers } from "./handlers/reading.ts";
 import { seeingHandlers } from "./handlers/seeing.ts";
 import { sourceMapHandlers } from "./handlers/source-maps.ts";
@@ -109,6 +111,8 @@ async function assemble(makePlatform: MakePlatform) {
     ...diagnosisHandlers(parts),
     ...sourceMapHandlers(parts),
     ...explainHandlers(parts),
+    ...profileHandlers(parts),
+    ...auditHandlers(parts),
     ...hiddenElementHandlers(parts),
     ...patchHandlers(parts),
     ...storageHandlers(parts),

@@ -20,6 +20,7 @@ import { hideOverlay, showOverlay } from "./dom/overlay.ts";
 import { requireElement } from "./dom/refs.ts";
 import type { ContentPlatform } from "./platform.ts";
 import type { ContentHandlers, DrivingCalls, SharedContentCalls } from "./protocol.ts";
+import { audit } from "./reading/audit.ts";
 import { describeElements } from "./reading/elements.ts";
 import { explain } from "./reading/explain/explain.ts";
 import { pastFailures } from "./reading/failures.ts";
@@ -31,6 +32,8 @@ import { readStorage, storageOwner } from "./reading/storage.ts";
 import { hiddenByExtension } from "./reading/styles/hidden-by-extension.ts";
 import { viewTable } from "./reading/table.ts";
 import { readText } from "./reading/text.ts";
+import { watchEntries } from "./reading/timings/entries.ts";
+import { readTimings } from "./reading/timings/timings.ts";
 
 /** Routes each call that every browser answers to the function that does its work. */
 export function sharedHandlers({
@@ -54,6 +57,9 @@ export function sharedHandlers({
     storageOwner,
     storage: readStorage,
     changeStorage,
+    audit,
+    watchEntries,
+    timings: readTimings,
     snapshot,
     table: viewTable,
     nextPage: findNextPage,

@@ -1,7 +1,9 @@
 import type { Failure } from "../../api/contract/errors.ts";
 import type { Cause, ResourceType } from "../../api/contract/events.ts";
 import type { HiddenElements } from "../../api/contract/link/hidden-elements.ts";
+import type { Timings } from "../../api/contract/link/measurement.ts";
 import type { DialogSeen } from "../../api/contract/operations/actions.ts";
+import type { AuditFinding } from "../../api/contract/operations/audit.ts";
 import type { StyleExplanation } from "../../api/contract/operations/explain.ts";
 import type { ElementInfo } from "../../api/contract/operations/reading.ts";
 import type { LinkFile } from "../../api/contract/operations/seeing.ts";
@@ -65,6 +67,21 @@ export interface SharedContentCalls {
   storageOwner: [object, { origin: string; secure: boolean }];
   storage: [{ values: boolean }, Omit<SiteStorage, "cookies">];
   changeStorage: [StorageChange, { removed?: number }];
+  /** Keeps the document's performance entries until the call ends. */
+  watchEntries: [object, object];
+  /** `fresh` says that this call loaded the page. */
+  timings: [{ fresh: boolean }, Timings];
+  /** Gives null until axe-core has been loaded. */
+  audit: [
+    { selector: string | undefined; limit: number },
+    {
+      findings: AuditFinding[];
+      undecided: AuditFinding[];
+      closedRoots: number;
+      frames: number;
+      loading: boolean;
+    } | null,
+  ];
   elements: [ElementQuery, { elements: ElementInfo[]; total: number; loading: boolean }];
 }
 

@@ -8,6 +8,9 @@ import { readJson, writeJson } from "../../home/files.ts";
 import type { CaptureView } from "../view.ts";
 import { keyOf, parseStack, writeStack } from "./stack.ts";
 
+/** A finding of a diagnosis or of a profile. */
+export type WithStack = Pick<Finding, "at" | "code" | "stack" | "unmapped"> & { cause: string; urls?: string[] };
+
 export interface Sources {
   /** Has the page fetch one script and its map. Without it, no request is made. */
   inPage?: ((positions: Position[]) => Promise<Traced[]>) | undefined;
@@ -18,18 +21,18 @@ export interface Sources {
 }
 
 /** Gives each finding that has a stack, or one place in a script, its `at`, `code` and mapped `stack`. */
-export async function addSources(findings: Finding[], sources: Sources): Promise<void> {
+export async function addSources(findings: WithStack[], sources: Sources): Promise<void> {
   const stacks = findings.map(({ cause, stack, urls }) => {
     const parts = parseStack(stack ?? "");
     // What is thrown may be no Error, and then only the place that threw it is known.
-    if (cause === "exception" && !parts[0]?.frames.length) parts[0] = parseStack(urls[0] ?? "")[0] ?? { frames: [] };
+    if (cause === "exception" && !parts[0]?.frames.length) parts[0] = parseStack(urls?.[0] ?? "")[0] ?? { frames: [] };
     return parts;
   });
   const positions = stacks.flat().flatMap(({ frames }) => frames);
   const known = positions.length > 0 ? await traceAll(positions, sources) : new Map();
   for (const [index, parts] of stacks.entries()) {
     const isEmpty = parts.length === 1 && !parts[0]?.frames.length;
-    if (!isEmpty) Object.assign(findings[index] as Finding, writeStack(parts, known));
+    if (!isEmpty) Object.assign(findings[index] as WithStack, writeStack(parts, known));
   }
 }
 

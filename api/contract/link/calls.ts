@@ -11,6 +11,7 @@ import routes from "../routes.derived.ts";
 import type { Position, Traced } from "../source-maps/positions.ts";
 import type { CleanOrder } from "./clean-order.ts";
 import type { HiddenElements } from "./hidden-elements.ts";
+import type { Measurement } from "./measurement.ts";
 import type { Replay } from "./replay.ts";
 
 export interface CaptureOrder {
@@ -57,6 +58,7 @@ interface InternalCalls {
   find_download: [{ id: string; timeoutMs: number }, SavedFile];
   /** Redacts a file's text with the secrets that only the browser knows, and gives a page of it. */
   page_of_text: [{ text: string; mimeType: string; offset: number; maxChars: number; timeoutMs: number }, TextPage];
+  measure: [{ tab: string; capture: string; reload: boolean; durationMs: number; timeoutMs: number }, Measurement];
   patches: [{ timeoutMs: number }, { patches: PatchInfo[] }];
   add_replay: [{ tab: string; match: string; replay: Replay; timeoutMs: number }, PatchInfo];
   /** Without an id, all of the caller's. */
@@ -93,6 +95,8 @@ export const internalCalls: Record<InternalCall, Needs> = {
   await_quiet: routes.diagnose,
   find_download: { ...routes.get_download, redaction: { raw: ["path"] } },
   page_of_text: { ...routes.get_download_text, redaction: { raw: ["text"] } },
+  // The trace is redacted as it is written.
+  measure: { ...routes.profile, redaction: { raw: ["json"], prose: ["element"] } },
   patches: routes.list_patches,
   add_replay: routes.replay,
   unpatch: routes.remove_patch,

@@ -1,7 +1,6 @@
-import { addSources } from "../../captures/source-maps/add-sources.ts";
+import { addSources, type WithStack } from "../../captures/source-maps/add-sources.ts";
 import type { CaptureView } from "../../captures/view.ts";
 import { limits, waits } from "../../contract/limits.ts";
-import type { Finding } from "../../contract/operations/diagnosis.ts";
 import type { Position } from "../../contract/source-maps/positions.ts";
 import type { Caller } from "../access/callers.ts";
 import type { Bridge } from "../bridge.ts";
@@ -16,7 +15,7 @@ interface Where {
 
 /** Fills in each finding's `at`, `code`, `stack` and `unmapped`. A map that cannot be had never fails a diagnosis. */
 export function mapStacks(
-  findings: Finding[],
+  findings: WithStack[],
   { tab, sourceMaps, capture, deadline = Date.now() + limits.timeoutMs }: Where,
   { bridge, caller }: { bridge: Bridge; caller: Caller },
 ): Promise<void> {

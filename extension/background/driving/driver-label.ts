@@ -5,7 +5,7 @@ import { topOf } from "../documents/documents.ts";
 import type { Grants } from "../grants/grants.ts";
 import { Call } from "../lifetime/call.ts";
 import { Holds, PerTab } from "../lifetime/held-per-tab.ts";
-import { countedHooks, listen } from "../lifetime/signal.ts";
+import { countedHooks, listen, type Release, releaseAll } from "../lifetime/signal.ts";
 import type { Link } from "../link/link.ts";
 
 interface Driver {
@@ -13,6 +13,8 @@ interface Driver {
   holds: Holds;
   /** The document that shows the name. */
   doc?: OpenDocument | undefined;
+  /** How many calls are keeping it out of the tab's next page. */
+  withheld?: number;
 }
 
 /** Says in each tab who is driving it, from an agent's first control call there until it has been idle for a while. */
@@ -48,6 +50,19 @@ export class DriverLabel {
     await this.show(tabId);
   }
 
+  /** Keeps the label out of the page that a call loads, until it is released or the call ends. */
+  withhold(call: Call): Release {
+    const driver = this.drivers.get(call.tabId);
+    if (!driver) return () => {};
+    driver.withheld = (driver.withheld ?? 0) + 1;
+    const release = releaseAll(() => {
+      driver.withheld = (driver.withheld ?? 1) - 1;
+      void this.show(call.tabId);
+    });
+    call.onEnd(release);
+    return release;
+  }
+
   private unmark(tabId: number): void {
     const driver = this.drivers.get(tabId);
     driver?.holds.end();
@@ -59,7 +74,7 @@ export class DriverLabel {
 
   private async show(tabId: number): Promise<void> {
     const driver = this.drivers.get(tabId);
-    if (!driver) return;
+    if (!driver || driver.withheld) return;
     await Call.inBackground(limits.documentWaitMs, (call) =>
       this.documents.read(topOf(tabId), call, async (doc) => {
         if (driver.doc !== doc) doc.noticed.on((notice) => "stop" in notice && this.grants.stop(tabId));

@@ -10,6 +10,7 @@ const mountsAtOnce = 20;
 /** How many screenshots are being taken. */
 let screenshots = 0;
 let overlay: Overlay | undefined;
+let firstShownAt = Number.POSITIVE_INFINITY;
 
 /** The frame and label on a tab that is being driven. Styles are set one by one, which no page's policy forbids. */
 class Overlay {
@@ -112,10 +113,16 @@ export function showOverlay(name: string | null, onStop: () => void): void {
     overlay?.remove();
     overlay = undefined;
   } else {
+    firstShownAt = Math.min(firstShownAt, performance.now());
     overlay ??= new Overlay(onStop);
     overlay.show(name);
     overlay.redraw();
   }
+}
+
+/** By the document's clock. From then on, a paint may be the label's. */
+export function labelFirstShownAt(): number {
+  return firstShownAt;
 }
 
 export function avoidOverlay(point: Point): void {

@@ -16,6 +16,7 @@ import { watchTraffic } from "./network/traffic.ts";
 import { startWithPages } from "./page-scripts.ts";
 import { holdPickers } from "./pickers.ts";
 import { screenshot } from "./screenshot.ts";
+import { startTrace } from "./tracing.ts";
 
 // Having these listeners is what starts the service worker with the browser, and again after it has been ended.
 chrome.runtime.onStartup.addListener(() => {});
@@ -122,6 +123,7 @@ start(({ grants, dialogs, link }) => {
     holdPickers: async (tabId, opened, call) => holdPickers(await debuggers.use(tabId, call), opened),
     keepDrawing: async (tabId, call) => keepDrawing(await debuggers.use(tabId, call)),
     screenshot: async (tabId, shot, call) => screenshot(await debuggers.use(tabId, call), shot),
+    startTrace: async (tabId, call) => startTrace(await debuggers.use(tabId, call), call),
     startWithPages,
   };
 });
