@@ -5350,6 +5350,604 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Error"
+  /v1/tabs/{tab}/profile:
+    post:
+      operationId: profile
+      tags:
+        - Diagnosis
+      summary: Say why a page is slow
+      description: Core Web Vitals, with the elements, scripts and requests behind them. `reload` sees the most. Needs level `read`, or `control` with `reload`.
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 64
+            description: A tab id, or `active` for the tab in front.
+            example: active
+          required: true
+          description: A tab id, or `active` for the tab in front.
+          name: tab
+          in: path
+      requestBody:
+        required: false
+        content:
+          application/json:
+            example: {}
+            schema:
+              type: object
+              properties:
+                reload:
+                  type: boolean
+                  default: false
+                  description: Measure a fresh load of the page. Needs control.
+                durationMs:
+                  type: integer
+                  minimum: 0
+                  maximum: 300000
+                  default: 0
+                  description: How much longer to watch, while the page is used. It is added to `timeoutMs`.
+                timeoutMs:
+                  type: integer
+                  minimum: 1
+                  maximum: 600000
+                  default: 30000
+                  description: The call's deadline, in milliseconds.
+              additionalProperties: false
+      responses:
+        "200":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  url:
+                    type: string
+                  vitals:
+                    type: object
+                    properties:
+                      ttfb:
+                        type: number
+                      fcp:
+                        type: number
+                      lcp:
+                        type: number
+                      cls:
+                        type: number
+                      inp:
+                        type: number
+                    description: In milliseconds, but for `cls`. One that could not be measured is in `absent` instead.
+                  absent:
+                    type: object
+                    properties:
+                      ttfb:
+                        type: string
+                      fcp:
+                        type: string
+                      lcp:
+                        type: string
+                      cls:
+                        type: string
+                      inp:
+                        type: string
+                      longTasks:
+                        type: string
+                      trace:
+                        type: string
+                    description: What was not measured or stored, and why.
+                  culprits:
+                    type: object
+                    properties:
+                      lcp:
+                        type: object
+                        properties:
+                          element:
+                            type: string
+                            description: Its role, name and ref. Absent if the page has removed or hides it.
+                          url:
+                            type: string
+                            description: The picture that it shows.
+                      cls:
+                        type: object
+                        properties:
+                          element:
+                            type: string
+                            description: Its role, name and ref. Absent if the page has removed or hides it.
+                          url:
+                            type: string
+                            description: The picture that it shows.
+                      inp:
+                        type: object
+                        properties:
+                          element:
+                            type: string
+                            description: Its role, name and ref. Absent if the page has removed or hides it.
+                          url:
+                            type: string
+                            description: The picture that it shows.
+                    description: The element behind each figure.
+                  findings:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        cause:
+                          type: string
+                          enum:
+                            - long_task
+                            - layout_shift
+                            - render_blocking
+                            - slow_request
+                            - large_resource
+                        ms:
+                          type: number
+                          description: How long it took.
+                        score:
+                          type: number
+                          description: What it added to layout shifts.
+                        bytes:
+                          type: integer
+                        evidence:
+                          type: string
+                        element:
+                          type: string
+                        url:
+                          type: string
+                          description: The request, or the script that was called.
+                        request:
+                          type: string
+                          description: The request's id in the capture.
+                        at:
+                          type: string
+                          description: "The function that used the most time, outside libraries: `src/cart.ts:12:5`."
+                        code:
+                          type: string
+                          description: The three lines around `at`.
+                        stack:
+                          type: string
+                        unmapped:
+                          type: string
+                          description: Why a frame is as the browser gave it.
+                      required:
+                        - cause
+                        - evidence
+                    description: The costliest first.
+                  total:
+                    type: integer
+                  notes:
+                    type: array
+                    items:
+                      type: string
+                    description: What else may be missing.
+                  capture:
+                    type: string
+                required:
+                  - url
+                  - vitals
+                  - absent
+                  - culprits
+                  - findings
+                  - total
+                  - notes
+                  - capture
+        4XX:
+          description: Refused.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+        5XX:
+          description: Failed.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /v1/captures/{capture}/profile:
+    get:
+      operationId: get_profile
+      tags:
+        - Diagnosis
+      summary: Get the profile that was stored with a capture
+      description: Needs level `read`.
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 64
+            description: A capture id, or `latest`.
+            example: latest
+          required: true
+          description: A capture id, or `latest`.
+          name: capture
+          in: path
+      responses:
+        "200":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  url:
+                    type: string
+                  vitals:
+                    type: object
+                    properties:
+                      ttfb:
+                        type: number
+                      fcp:
+                        type: number
+                      lcp:
+                        type: number
+                      cls:
+                        type: number
+                      inp:
+                        type: number
+                    description: In milliseconds, but for `cls`. One that could not be measured is in `absent` instead.
+                  absent:
+                    type: object
+                    properties:
+                      ttfb:
+                        type: string
+                      fcp:
+                        type: string
+                      lcp:
+                        type: string
+                      cls:
+                        type: string
+                      inp:
+                        type: string
+                      longTasks:
+                        type: string
+                      trace:
+                        type: string
+                    description: What was not measured or stored, and why.
+                  culprits:
+                    type: object
+                    properties:
+                      lcp:
+                        type: object
+                        properties:
+                          element:
+                            type: string
+                            description: Its role, name and ref. Absent if the page has removed or hides it.
+                          url:
+                            type: string
+                            description: The picture that it shows.
+                      cls:
+                        type: object
+                        properties:
+                          element:
+                            type: string
+                            description: Its role, name and ref. Absent if the page has removed or hides it.
+                          url:
+                            type: string
+                            description: The picture that it shows.
+                      inp:
+                        type: object
+                        properties:
+                          element:
+                            type: string
+                            description: Its role, name and ref. Absent if the page has removed or hides it.
+                          url:
+                            type: string
+                            description: The picture that it shows.
+                    description: The element behind each figure.
+                  findings:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        cause:
+                          type: string
+                          enum:
+                            - long_task
+                            - layout_shift
+                            - render_blocking
+                            - slow_request
+                            - large_resource
+                        ms:
+                          type: number
+                          description: How long it took.
+                        score:
+                          type: number
+                          description: What it added to layout shifts.
+                        bytes:
+                          type: integer
+                        evidence:
+                          type: string
+                        element:
+                          type: string
+                        url:
+                          type: string
+                          description: The request, or the script that was called.
+                        request:
+                          type: string
+                          description: The request's id in the capture.
+                        at:
+                          type: string
+                          description: "The function that used the most time, outside libraries: `src/cart.ts:12:5`."
+                        code:
+                          type: string
+                          description: The three lines around `at`.
+                        stack:
+                          type: string
+                        unmapped:
+                          type: string
+                          description: Why a frame is as the browser gave it.
+                      required:
+                        - cause
+                        - evidence
+                    description: The costliest first.
+                  total:
+                    type: integer
+                  notes:
+                    type: array
+                    items:
+                      type: string
+                    description: What else may be missing.
+                  capture:
+                    type: string
+                required:
+                  - url
+                  - vitals
+                  - absent
+                  - culprits
+                  - findings
+                  - total
+                  - notes
+                  - capture
+        4XX:
+          description: Refused.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+        5XX:
+          description: Failed.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /v1/captures/{capture}/trace:
+    get:
+      operationId: get_trace
+      tags:
+        - Diagnosis
+      summary: Export a profile's trace, for DevTools or Perfetto
+      description: Needs level `read`.
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 64
+            description: A capture id, or `latest`.
+            example: latest
+          required: true
+          description: A capture id, or `latest`.
+          name: capture
+          in: path
+      responses:
+        "200":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                type: string
+                format: binary
+        4XX:
+          description: Refused.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+        5XX:
+          description: Failed.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /v1/tabs/{tab}/audit:
+    get:
+      operationId: audit
+      tags:
+        - Diagnosis
+      summary: Find a page's accessibility faults, with axe-core
+      description: Needs level `read`.
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 64
+            description: A tab id, or `active` for the tab in front.
+            example: active
+          required: true
+          description: A tab id, or `active` for the tab in front.
+          name: tab
+          in: path
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 10000
+            description: Check only what matches, in the top frame.
+          required: false
+          description: Check only what matches, in the top frame.
+          name: selector
+          in: query
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 1000
+            default: 3
+            description: The most elements to list for each rule.
+          required: false
+          description: The most elements to list for each rule.
+          name: limit
+          in: query
+        - schema:
+            type: integer
+            minimum: 1
+            maximum: 600000
+            default: 30000
+            description: The call's deadline, in milliseconds.
+          required: false
+          description: The call's deadline, in milliseconds.
+          name: timeoutMs
+          in: query
+      responses:
+        "200":
+          description: Done.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  findings:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        rule:
+                          type: string
+                          description: The id of axe-core's rule.
+                        impact:
+                          type: string
+                          enum:
+                            - critical
+                            - serious
+                            - moderate
+                            - minor
+                        help:
+                          type: string
+                          description: What the rule asks for.
+                        count:
+                          type: integer
+                          description: How many elements it concerns.
+                        elements:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              element:
+                                type: string
+                                description: Its role, name and ref.
+                              ref:
+                                type: string
+                              problem:
+                                type: string
+                            required:
+                              - element
+                              - ref
+                              - problem
+                          description: The first `limit` of them.
+                      required:
+                        - rule
+                        - impact
+                        - help
+                        - count
+                        - elements
+                    description: One for each broken rule, the gravest first.
+                  undecided:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        rule:
+                          type: string
+                          description: The id of axe-core's rule.
+                        impact:
+                          type: string
+                          enum:
+                            - critical
+                            - serious
+                            - moderate
+                            - minor
+                        help:
+                          type: string
+                          description: What the rule asks for.
+                        count:
+                          type: integer
+                          description: How many elements it concerns.
+                        elements:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              element:
+                                type: string
+                                description: Its role, name and ref.
+                              ref:
+                                type: string
+                              problem:
+                                type: string
+                            required:
+                              - element
+                              - ref
+                              - problem
+                          description: The first `limit` of them.
+                      required:
+                        - rule
+                        - impact
+                        - help
+                        - count
+                        - elements
+                    description: What axe-core could not decide, and a person has to look at.
+                  closedRoots:
+                    type: integer
+                    description: How many closed shadow roots were not checked.
+                  skippedFrames:
+                    type: integer
+                    description: How many frames inside `selector` were not checked.
+                  loading:
+                    type: boolean
+                    description: The page's HTML was still arriving.
+                  undrawn:
+                    type: boolean
+                    description: The tab is hidden and has never drawn. `wait` has it draw.
+                  hiddenFrames:
+                    type: integer
+                    description: How many frames are out of reach.
+                  unreadFrames:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        id:
+                          type: integer
+                        url:
+                          type: string
+                        error:
+                          type: object
+                          properties:
+                            code:
+                              type: string
+                            message:
+                              type: string
+                            hint:
+                              type: string
+                          required:
+                            - code
+                            - message
+                            - hint
+                      required:
+                        - id
+                        - url
+                        - error
+                required:
+                  - findings
+                  - undecided
+        4XX:
+          description: Refused.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+        5XX:
+          description: Failed.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
   /v1/captures:
     post:
       operationId: start_capture
