@@ -2,6 +2,7 @@ import { cpus } from "node:os";
 import { cleanUp } from "../test/harness/scratch.ts";
 import { peers } from "./against-peers.ts";
 import { changes } from "./changes.ts";
+import { comparing } from "./comparing.ts";
 import { diagnosis } from "./diagnosis.ts";
 import { floor } from "./floor.ts";
 import { footprint, scaling } from "./footprint.ts";
@@ -23,6 +24,7 @@ const parts = {
   gallery,
   profile,
   search,
+  comparing,
   importing,
   sourceMaps,
   footprint,
