@@ -95,11 +95,34 @@ async function buildExtension(name, { scripts, options }) {
   writeFileSync(join(outdir, "launch.json"), "null");
 }
 
+/** The viewer, and the page that each report inlines. */
+async function buildViewer() {
+  const outdir = join(dist, "viewer");
+  const { metafile } = await build({
+    absWorkingDir: root,
+    entryPoints: ["app", "report"].flatMap((out) => [
+      { in: `viewer/${out}.tsx`, out },
+      { in: "viewer/style.css", out },
+    ]),
+    outdir,
+    bundle: true,
+    minify: true,
+    metafile: true,
+    format: "iife",
+    target: Object.values(browsers).map(({ options }) => options.target),
+    plugins: [derived],
+  });
+  cpSync(join(root, "viewer/index.html"), join(outdir, "index.html"));
+  cpSync(join(root, "extension/icons/32.png"), join(outdir, "icon.png"));
+  writeFileSync(join(outdir, "THIRD-PARTY.txt"), noticesFor(metafile));
+}
+
 const buildTypes = () =>
   promisify(execFile)(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "api/client"], { cwd: root });
 
 await Promise.all([
   buildBridge(),
+  buildViewer(),
   buildTypes(),
   ...Object.entries(browsers).map(([name, browser]) => buildExtension(name, browser)),
 ]);

@@ -56,6 +56,12 @@ export function addBridgeCommands(program: Command): void {
   program.command("stop").description("Stop the bridge, and any browser that it launched").action(stop);
 
   program
+    .command("view [capture]")
+    .description("Open the viewer in your browser, signed in")
+    .option("--print", "Only print the link, which works once.")
+    .action(async (capture, { print }) => (await import("./view.ts")).view(findBridge(), capture, print === true));
+
+  program
     .command("token")
     .description("Print the session token")
     .action(async () => say((await localBridge()).token));

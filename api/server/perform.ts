@@ -42,8 +42,8 @@ const handlers: Handlers<BridgeOperation> = {
   ...walletHandlers,
 };
 
-/** An open viewer asks for these every few seconds, which would push all else out of the log. */
-const refreshedByViewer: OperationName[] = ["list_tabs", "list_captures", "get_capture", "list_patches"];
+/** An open viewer asks for these by itself, some every few seconds, which would push all else out of the log. */
+const refreshedByViewer: OperationName[] = ["list_tabs", "list_captures", "get_capture", "list_patches", "get_profile"];
 
 /** What an access request asks for. Its reason is free text, and stays out of the log. */
 function askedIn({ want, site }: Input<"request_access">): Particulars {
@@ -87,8 +87,8 @@ export async function perform(
     outcome = toFailure(error).code;
     throw error;
   } finally {
-    const isRefresh = caller.isViewer && refreshedByViewer.includes(name);
-    if (outcome !== "ok" || (logged && !isRefresh))
+    const isRefresh = caller.isViewer && refreshedByViewer.includes(name) && /^(ok|not_found)$/.test(outcome);
+    if ((outcome !== "ok" || logged) && !isRefresh)
       call.bridge.activity.add({ agent: caller.name, token: caller.id, operation: name, ...place, outcome });
   }
 }

@@ -3,9 +3,9 @@ import { posix } from "node:path";
 import { expect, test } from "vitest";
 
 const sources = new Map(
-  ["api", "extension"]
+  ["api", "extension", "viewer"]
     .flatMap((top) => readdirSync(top, { recursive: true }).map((name) => `${top}/${name.replaceAll("\\", "/")}`))
-    .filter((file) => file.endsWith(".ts"))
+    .filter((file) => /\.tsx?$/.test(file))
     .map((file) => [file, readFileSync(file, "utf8")]),
 );
 
@@ -38,6 +38,7 @@ const mayImport = {
   "api/server/": ["api/captures/", "api/home/", "api/runtime/", "api/mcp/"],
   "api/wallet/": ["api/server/wallet.ts"],
   "api/cli/": ["api/"],
+  "viewer/": ["api/captures/request-fold.ts"],
   "extension/rules/": [],
   "extension/page/": ["extension/rules/"],
   "extension/popup/": [],
@@ -56,6 +57,7 @@ const mayImport = {
  * import each other. Every file and folder must have a place.
  */
 const layers = {
+  "viewer/": "app, report > pages, embedded-capture > bridge > capture > ui",
   "api/server/":
     "start > http > docs, perform, popup-feed, token-cleanup > handlers > bridge > recordings > link > access, wallet > read-body, file-response, files",
   "extension/background/":
