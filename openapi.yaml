@@ -5011,7 +5011,7 @@ paths:
       tags:
         - Diagnosis
       summary: Say what differs between a working capture and a broken one
-      description: Ids, times, hashes in names, cache hits, polling and order are no differences. Needs level `read`.
+      description: "Ids, times, hashes in names, cache hits, polling and order are no differences. To compare a tab with a clean browser, give `diagnose` `against: clean`. Needs level `read`."
       parameters:
         - schema:
             type: string

@@ -23,6 +23,8 @@ export interface Prepared {
   args: string[];
   /** Set when the user has to load the extension. That copy of it pairs by itself. */
   byHand?: { why: string; folder: string };
+  /** The folders that the running browser has made outside its profile, and will leave when a signal ends it. */
+  strayFolders?(): string[];
   /** Work that needs the browser to be running. */
   afterStart?(browser: ChildProcess): Promise<void>;
 }

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readlinkSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { PillionError } from "../contract/errors.ts";
 import { version } from "../contract/version.ts";
@@ -39,6 +39,16 @@ function withNamedWorker({
     background: { service_worker: name },
   });
   return { ...files, [name]: worker, "manifest.json": new TextEncoder().encode(renamed) };
+}
+
+/** Chromium keeps a socket in a temporary folder of its own, and links to it from the profile. */
+function socketFolders(profile: string): string[] {
+  try {
+    const folder = dirname(readlinkSync(join(profile, "SingletonSocket")));
+    return /\/\.?(org|com)\.[\w.]+\.\w{6}$/.test(folder) ? [folder] : [];
+  } catch {
+    return [];
+  }
 }
 
 export const chromium: BrowserKind = {
@@ -90,6 +100,7 @@ export const chromium: BrowserKind = {
         ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
         url,
       ],
+      strayFolders: () => socketFolders(profile),
       ...(branded && { byHand: { why: "ignores --load-extension", folder: own } }),
     };
   },

@@ -1,3 +1,4 @@
+import { rmSync } from "node:fs";
 import { resolve } from "node:path";
 import { atMost } from "../contract/at-most.ts";
 import { messageOf, PillionError } from "../contract/errors.ts";
@@ -90,7 +91,9 @@ export async function launch({ name, path, version }: FoundBrowser, options: Lau
     ),
     exited: browser.exited,
     async stop() {
+      const stray = prepared.strayFolders?.() ?? [];
       await browser.stop();
+      for (const folder of stray) rmSync(folder, { recursive: true, force: true });
       profile.discard();
     },
   };

@@ -36,7 +36,7 @@ inBrowser("comparing loads", () => {
   /** The folders in `temporary` that are there, or that a running browser names. */
   const profiles = () => {
     const named = commandLines().match(new RegExp(`(?<=${temporary}/)pillion-\\w+`, "g")) ?? [];
-    return [...new Set([...readdirSync(temporary).filter((name) => name.startsWith("pillion-")), ...named])];
+    return [...new Set([...readdirSync(temporary).filter((name) => /^pillion-|^org\.chromium/.test(name)), ...named])];
   };
 
   beforeAll(async () => {

@@ -28,7 +28,8 @@ export type Comparison = z.infer<typeof comparison>;
 export const compareOperations = {
   compare: {
     summary: "Say what differs between a working capture and a broken one",
-    description: "Ids, times, hashes in names, cache hits, polling and order are no differences.",
+    description:
+      "Ids, times, hashes in names, cache hits, polling and order are no differences. To compare a tab with a clean browser, give `diagnose` `against: clean`.",
     group: "Diagnosis",
     method: "GET",
     path: "/v1/captures/{capture}/compare",
@@ -44,6 +45,6 @@ export const compareOperations = {
     output: comparison,
     example: { capture: "latest", with: "latest" },
     command: "compare <with> [capture]",
-    tool: { onDemand: "two captures" },
+    tool: { onDemand: "two captures, or a clean browser" },
   },
 } as const satisfies Record<string, Operation>;

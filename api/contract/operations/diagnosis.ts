@@ -80,7 +80,10 @@ export const diagnosisOperations = {
     }),
     example: { tab: "active" },
     command: "diagnose",
-    tool: { insteadWith: { field: "capture", operation: "diagnose_capture", description: "A stored one, not a tab." } },
+    tool: {
+      omit: ["against"],
+      insteadWith: { field: "capture", operation: "diagnose_capture", description: "A stored one, not a tab." },
+    },
     profile: true,
   },
   diagnose_capture: {
