@@ -154,7 +154,9 @@ export interface TableView {
   /** It keeps blank room for rows that it has not drawn. */
   virtual: boolean;
   busy: boolean;
-  /** The names of usable controls beside it that lead to other pages. */
+  /** Its end is out of view, and the page may add rows when that is reached. */
+  mayGrow: boolean;
+  /** The names of usable controls beside it that lead to other pages. One with no name is empty. */
   next: string | undefined;
   previous: string | undefined;
   /** Where it is scrolled to, how far it can go, and how far it can move without passing over a row or column. */

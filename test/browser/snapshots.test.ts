@@ -280,6 +280,42 @@ inBrowser("snapshots and tables", () => {
       });
     });
 
+    test("a pager is known in any language, and one of numbers alone can be read through", async () => {
+      const { does, reads } = await open(`<table id=t></table><p id=pager></p><script>
+        function show(at) {
+          t.innerHTML = "<tr><th>N<th>Link<tr><td>" + at + "<td><a href=#>2</a>";
+          pager.innerHTML = [1, 2, 3].map((n) => n === at ? "<b>" + n + "</b>" : "<a href=# onclick=show(" + n + ")>" + n + "</a>").join(" ");
+        }
+        show(1)</script>`);
+      expect((await does("read_table")).incomplete).toContain('"2"');
+      expect(await does("read_table", { next: "2" })).toMatchObject({
+        rows: ["1", "2", "3"].map((n) => [n, "2"]),
+        complete: true,
+      });
+      expect((await does("read_table")).incomplete).toContain("earlier pages");
+      for (const [html, gap] of [
+        ["<a href=# rel=next>Weiter</a>", expect.stringContaining('"Weiter"')],
+        ["<button class=btn-next>次へ</button>", expect.stringContaining('"次へ"')],
+        [
+          "<span class=pagination><button disabled>Avant</button><button>Après</button></span>",
+          expect.stringContaining('"Après"'),
+        ],
+        ["<button class=next></button>", expect.stringContaining("no name")],
+        ["Rows: <b>10</b> <a href=#>25</a> <a href=#>50</a>", undefined],
+      ]) {
+        await reads(`pager.innerHTML = ${JSON.stringify(html)}`);
+        expect((await does("read_table")).incomplete, html).toEqual(gap);
+      }
+    });
+
+    test("a header that is a table of its own is joined to its rows", async () => {
+      const { does } = await open(`<table id=head><tr><th>Shop<th>Tea</table>
+        <div style="height: 50px; overflow: auto"><table><tr><td>Oslo<td>12</table></div>`);
+      const whole = { columns: ["Shop", "Tea"], rows: [["Oslo", "12"]], complete: true };
+      for (const input of [{}, { selector: "#head" }, { all: true }])
+        expect(await does("read_table", input)).toEqual(whole);
+    });
+
     test("a page of rows is read only once it has loaded, and `all` finds rows that load at the end", async () => {
       // Each answer is held until the page has shown its stand-in rows.
       site.routes["/rows"] = async ({ url }) => {
@@ -305,6 +341,7 @@ inBrowser("snapshots and tables", () => {
         const more = () => { for (let n = 0; n < 100 && t.rows.length < 300; n++) t.insertRow().insertCell().append(t.rows.length) };
         onscroll = () => scrollY + innerHeight > document.body.scrollHeight - 50 && more();
         more();</script>`);
+      expect((await endless.does("read_table")).incomplete).toContain("more rows may load");
       expect(await endless.does("read_table", { all: true })).toMatchObject({
         rows: Array.from({ length: 300 }, (_, n) => [String(n + 1)]),
         complete: true,

@@ -67,7 +67,8 @@ function withPage(whole: TablePage, last: TablePage["rows"], page: TablePage): T
 
 function pagerGap({ next, previous }: TableView): string | undefined {
   if (next) return `there are more pages; add \`next\` with ${JSON.stringify(next)}`;
-  return previous && `there are earlier pages, behind ${JSON.stringify(previous)}`;
+  if (next === "") return "there are more pages, behind a control with no name; click it, and read again";
+  return previous === undefined ? undefined : `there are earlier pages, behind ${JSON.stringify(previous)}`;
 }
 
 export const tableHandlers = (parts: ActionParts): Handlers<"read_table"> => ({
@@ -78,6 +79,8 @@ export const tableHandlers = (parts: ActionParts): Handlers<"read_table"> => ({
     const first = await reader.look();
     let table = reader.drawn(first);
     table.gap ??= pagerGap(first);
+    if (first.mayGrow && first.rowCount === 0)
+      table.gap ??= "more rows may load when the table's end is scrolled into view; add `all` to find out";
 
     const readAll = async (action: Action): Promise<object> => {
       await action.enterTop();

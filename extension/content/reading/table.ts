@@ -2,27 +2,40 @@ import { PillionError } from "../../../api/contract/errors.ts";
 import { describe } from "../dom/describe.ts";
 import { isPartlyDrawn, mayBeVirtual } from "../dom/drawn.ts";
 import { isVisible } from "../dom/hit-test.ts";
-import { squeeze } from "../dom/names.ts";
 import { elementOf, giveRefs, refOf } from "../dom/refs.ts";
 import { queryAll, selfAndAncestors } from "../dom/shadow.ts";
-import { isDisabled } from "../dom/states.ts";
 import type { ContentCalls, RunningCall, TableView } from "../protocol.ts";
 import { cellText } from "./cell-text.ts";
 import { type GridRow, numberIn, rowsOf, tables } from "./grid.ts";
+import { pagerOf } from "./pager.ts";
 
-/** How far from a table its pager is looked for, in pixels. */
-const pagerReach = 150;
-const forwards = /^(go to )?(next( page)?|older|(load|show) more( \w+)?)\W*$|^[›»>→]$/i;
-const backwards = /^\W*(go to )?(prev(ious)?( page)?|newer)$|^[‹«<←]$/i;
+/** How far a table may be from the table that holds its header, in pixels. */
+const headerGap = 8;
+const mostHeaderRows = 5;
 
 const isLoadingRow = ({ slots }: GridRow): boolean => /^loading( \w+)?(\.\.\.|…)$/i.test(slots.join(""));
 const isInside = (element: Element, outer: Element): boolean => selfAndAncestors(element).includes(outer);
 
-/** The tables that a person sees. A grid that is built around table elements counts once. */
-function shownTables(): Element[] {
+/** A header that stays while the rows scroll is often a table of its own, just above theirs. */
+function isHeaderOf(head: Element, body: Element | undefined): boolean {
+  if (!body || !(head instanceof HTMLTableElement) || head.rows.length > mostHeaderRows) return false;
+  const [above, below] = [head.getBoundingClientRect(), body.getBoundingClientRect()];
+  if (Math.abs(above.left - below.left) > headerGap || below.top > above.bottom + headerGap) return false;
+  const rows = rowsOf(head, () => "");
+  return rows.length > 0 && rows.every(({ header }) => header);
+}
+
+/** The tables that a person sees, each with its header's table if it has one. A grid of table elements counts once. */
+function shownTables(): Map<Element, Element | undefined> {
   const all = queryAll(tables).filter(isVisible);
   const isPart = (table: Element): boolean => !!table.parentElement?.closest(`${tables}, td, th`)?.matches(tables);
-  return all.filter((table) => !isPart(table));
+  const outer = all.filter((table) => !isPart(table));
+  const shown = new Map<Element, Element | undefined>();
+  for (let at = 0; at < outer.length; at++) {
+    const head = isHeaderOf(outer[at] as Element, outer[at + 1]) ? outer[at++] : undefined;
+    shown.set(outer[at] as Element, head);
+  }
+  return shown;
 }
 
 /** The table that an element is, holds or is in. With no element, the page's only one. */
@@ -40,28 +53,6 @@ async function tableAt(element: Element | undefined, all: Element[], call: Runni
     element ? "There is no table or grid in or around that element." : "The page has no table or grid.",
     "A table in a frame needs a target. Read other lists with snapshot or text.",
   );
-}
-
-export const isSwitchedOff = (control: Element): boolean =>
-  isDisabled(control) ||
-  [control, control.parentElement].some((each) => /(^|[\s_-])disabled\b/i.test(each?.getAttribute("class") ?? ""));
-
-/** The name of a usable control beside the table that leads to other rows. */
-function pagerControl(table: Element, words: RegExp): string | undefined {
-  const around = selfAndAncestors(table).slice(0, 7);
-  const frame = around.findLast(
-    (each, up) => up < 3 && getComputedStyle(each).overflowY !== "visible" && each !== document.body,
-  );
-  const boxes = [table, frame ?? table].map((each) => each.getBoundingClientRect());
-  for (const control of around.at(-1)?.querySelectorAll("a[href], button, [role=button]") ?? []) {
-    const name = [control.getAttribute("aria-label"), control.textContent, control.getAttribute("title")]
-      .map((text) => squeeze(text ?? ""))
-      .find((text) => words.test(text));
-    if (!name || !isVisible(control) || isSwitchedOff(control) || control.closest("td, [role=gridcell]")) continue;
-    const { top, bottom } = control.getBoundingClientRect();
-    if (boxes.some((box) => top < box.bottom + pagerReach && bottom > box.top - pagerReach)) return name;
-  }
-  return undefined;
 }
 
 function scrollerOf(row: Element, axis: "X" | "Y"): Element {
@@ -91,9 +82,11 @@ export async function viewTable(
   call: RunningCall,
 ): Promise<TableView> {
   const element = ref === undefined ? undefined : elementOf(ref, call);
-  const all = shownTables();
+  const heads = shownTables();
+  const all = [...heads.keys()];
+  const headed = all.find((each) => element && heads.get(each)?.contains(element));
   // Turning a page often replaces the table, and the new one stands where the old one did.
-  const table = (!element && place !== undefined && all[place]) || (await tableAt(element, all, call));
+  const table = (!element && place !== undefined && all[place]) || (await tableAt(headed ?? element, all, call));
   await giveRefs([table], call);
   call.throwIfEnded();
   const rows = rowsOf(table, cellText);
@@ -110,14 +103,19 @@ export async function viewTable(
   // Above the first row there may be a caption, or the rest of the page.
   const reached = coverage(boxes, down.scrollTop < 1 || whole.top > top ? Math.max(top, firstTop) : top);
   const bottom = Math.min(top + down.clientHeight, isInside(down, table) ? Number.POSITIVE_INFINITY : whole.bottom);
+  const head = heads.get(table);
+  const headRows = head && !rows[0]?.header ? rowsOf(head, cellText) : [];
+  // A script can add rows as the end comes into view, if little follows the table in what scrolls.
+  const below = whole.bottom - top - down.clientHeight;
+  const endsScroller = down.scrollHeight - down.scrollTop - below < 2 * down.clientHeight;
   const view: TableView = {
     ref: refOf(table, call),
     place: all.indexOf(table),
-    rows: rows.map(({ index, header, slots }, at) => ({
+    rows: [...headRows, ...rows].map(({ index, header, slots }, at) => ({
       // A row with no number is known by where it lies in all that scrolls.
       key:
         index ||
-        (header ? at - rows.length - 1e9 : virtual ? Math.round((boxes[at]?.top ?? 0) - top + down.scrollTop) : at),
+        (header ? at - 1e9 : virtual ? Math.round((boxes[at - headRows.length]?.top ?? 0) - top + down.scrollTop) : at),
       header,
       slots,
     })),
@@ -128,8 +126,8 @@ export async function viewTable(
       document.readyState === "loading" ||
       rows.some(isLoadingRow) ||
       table.matches("[aria-busy=true], :has([aria-busy=true])"),
-    next: pagerControl(table, forwards),
-    previous: pagerControl(table, backwards),
+    ...pagerOf(table),
+    mayGrow: document.scripts.length > 0 && endsScroller && (boxes.at(-1)?.top ?? 0) > top + down.clientHeight,
     at: { x: across.scrollLeft, y: down.scrollTop },
     most: { x: across.scrollWidth - across.clientWidth, y: down.scrollHeight - down.clientHeight },
     step: { x: across.clientWidth / 2, y: Math.max(reached - top - down.clientHeight / 4, down.clientHeight / 4) },

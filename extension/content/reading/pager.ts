@@ -1,0 +1,89 @@
+// Finds the controls that lead to a table's other pages, in any language.
+import { isVisible } from "../dom/hit-test.ts";
+import { squeeze } from "../dom/names.ts";
+import { selfAndAncestors } from "../dom/shadow.ts";
+import { isDisabled } from "../dom/states.ts";
+
+type Way = "next" | "previous";
+
+/** How far from a table its pager is looked for, in pixels. */
+const pagerReach = 150;
+const controls = "a[href], button, [role=button]";
+const pagers = "[class*=pagin i], [class*=pager i], [class*=paging i]";
+const ways = {
+  next: {
+    words: /^(go to )?(next( page)?|older|(load|show) more( \w+)?)\W*$|^(\p{L}+ ?)?[›»>→]$/iu,
+    mark: /(^|[\s_-])(next|load-?more)($|[\s_-])/i,
+    by: 1,
+  },
+  previous: {
+    words: /^\W*(go to )?(prev(ious)?( page)?|newer)$|^[‹«<←]( ?\p{L}+)?$/iu,
+    mark: /(^|[\s_-])prev(ious)?($|[\s_-])/i,
+    by: -1,
+  },
+};
+
+const classesAround = (control: Element): string =>
+  [control, control.parentElement].map((each) => each?.getAttribute("class") ?? "").join(" ");
+const namesOf = (control: Element): string[] =>
+  [control.getAttribute("aria-label"), control.textContent, control.getAttribute("title")]
+    .map((text) => squeeze(text ?? ""))
+    .filter(Boolean);
+const numberOf = (node: Node): number => Number(/^\s*(\d{1,6})\s*$/.exec(node.textContent ?? "")?.[1]);
+
+export const isSwitchedOff = (control: Element): boolean =>
+  isDisabled(control) || /(^|[\s_-])disabled\b/i.test(classesAround(control));
+
+/** Whether a control is the one for the page after or before the current one, in a row of page numbers. */
+export function isNumberFor(way: Way, control: Element): boolean {
+  const number = numberOf(control);
+  if (!number || control.closest("td, th, [role=gridcell]")) return false;
+  const row = selfAndAncestors(control)
+    .slice(1, 4)
+    .find((each) => each.textContent.trim() !== control.textContent.trim());
+  const items = [...(row?.childNodes ?? [])].filter(numberOf);
+  const isCurrent = (item: Node): boolean => {
+    if (!(item instanceof Element)) return true;
+    const own = item.matches(controls) ? item : item.querySelector(controls);
+    if (!own || isSwitchedOff(own) || /active|current|selected/i.test(classesAround(own))) return true;
+    return [item, own].some((each) => each.matches("[aria-current]:not([aria-current=false])"));
+  };
+  const current = items.find(isCurrent) ?? items[0];
+  return current !== undefined && numberOf(current) + ways[way].by === number;
+}
+
+/** A pager that has only buttons ends with the one that goes on. */
+function endsPager(way: Way, control: Element): boolean {
+  const all = [...(control.parentElement?.closest(pagers)?.querySelectorAll(controls) ?? [])];
+  return all.length === 2 && !all.some(numberOf) && all[way === "next" ? 1 : 0] === control;
+}
+
+/** The names of the usable controls beside a table that lead to other rows. */
+export function pagerOf(table: Element): Record<Way, string | undefined> {
+  const around = selfAndAncestors(table).slice(0, 7);
+  const frame = around.findLast(
+    (each, up) => up < 3 && getComputedStyle(each).overflowY !== "visible" && each !== document.body,
+  );
+  const boxes = [table, frame ?? table].map((each) => each.getBoundingClientRect());
+  const beside = [...(around.at(-1)?.querySelectorAll(controls) ?? [])].filter((control) => {
+    if (table.contains(control) && control.closest("td, [role=gridcell]") && !control.closest("tfoot")) return false;
+    const { top, bottom } = control.getBoundingClientRect();
+    const isNear = boxes.some((box) => top < box.bottom + pagerReach && bottom > box.top - pagerReach);
+    return isNear && isVisible(control) && !isSwitchedOff(control);
+  });
+  const nameFor = (way: Way): string | undefined => {
+    const { words, mark } = ways[way];
+    const named = beside.flatMap(namesOf).find((name) => words.test(name));
+    if (named) return named;
+    const marked = beside.find(
+      (control) => mark.test(`${control.getAttribute("rel")} ${classesAround(control)}`) || endsPager(way, control),
+    );
+    const numbered = beside.find((control) => isNumberFor(way, control));
+    return (marked && namesOf(marked)[0]) || (numbered ? String(numberOf(numbered)) : marked && "");
+  };
+  return { next: nameFor("next"), previous: nameFor("previous") };
+}
+
+/** The controls for the page after the current one, in every row of page numbers. */
+export const nextPageNumbers = (): Element[] =>
+  [...document.querySelectorAll(controls)].filter((control) => isNumberFor("next", control) && isVisible(control));
