@@ -28,12 +28,18 @@ export async function followNavigation(
   const above = doc.places.slice(0, -1);
   const shown = (address: string): string =>
     address && !grants.reaches(tabId, [...above, address], call.agent.id) ? "[out of reach]" : address;
+  const leavesBy = Date.now() + patience(call);
   await navigationSettled(tabId, doc.gone, call, patience(call));
   const until = Date.now() + patience(call);
   for (;;) {
     const [tab, frames] = await Promise.all([tabs.find(tabId), framesOf(tabId)]);
     if (!tab) return { url: "", error: "the tab closed" };
     const loading = tab.status === "loading" || undefined;
+    // A busy browser may learn of the navigation only now.
+    if (doc.isAlive && loading && Date.now() < leavesBy) {
+      await call.pause();
+      continue;
+    }
     if (doc.isAlive) return loading ? { url: shown(url), loading } : { url: shown(url), error: noPageCame };
     const frame = frames.find(({ id }) => id === doc.frameId);
     if (!frame) return undefined;

@@ -28,6 +28,8 @@ export async function keepDrawing(attachment: Attachment): Promise<Release> {
       on: {
         // The browser refuses a screencast while a tab is between two pages.
         "Page.frameNavigated": ({ frame }, session) => session.parent ?? frame.parentId ?? startCast(root),
+        // On a busy machine that one may not take either, which leaves the new page at a frame a second.
+        "Page.domContentEventFired": (_, session) => session.parent ?? startCast(root),
         "Page.screencastFrame": ({ sessionId }) => root.tell("Page.screencastFrameAck", { sessionId }),
       },
     })
