@@ -243,6 +243,10 @@ inBrowser("filling", () => {
         message: expect.stringContaining(`has no option "Guinea". It holds "${form[name]}"`),
         hint: expect.stringContaining("Papua New Guinea"),
       });
+    for (const name of ["chips", "multi"])
+      expect((await refuses("fill", { name, role: "combobox", value: "Chad, Guinea" })).message).toContain(
+        'no option "Guinea"',
+      );
     await does("fill", { name: "single", value: "" });
     expect(await reads("state")).toEqual({ ...state, single: null });
   });
@@ -263,5 +267,8 @@ inBrowser("filling", () => {
         "[jQuery(from).data('datepicker').selectedDay, jQuery(to).datepicker('getDate').getMonth(), who.value, one.value, many.value]",
       ),
     ).toEqual([14, 3, "Ada", "G", ["G", "B"]]);
+    await does("fill", { selector: "#from", value: "03/15/2026" });
+    await does("click", { selector: "#to" });
+    expect(await reads("[from.value, document.activeElement.id]")).toEqual(["03/15/2026", "to"]);
   });
 });

@@ -11,6 +11,11 @@ type Question = ContentCalls["readOptions"][0];
 
 const quoted = (text: string): string => JSON.stringify(shorten(text, 100));
 
+function whyNot(wanted: string, { option, scrolled }: OptionList): string | undefined {
+  if (!option) return `has no option ${quoted(wanted)}${scrolled ? " as far as there was time to scroll" : ""}`;
+  return option.disabled ? `has its option ${quoted(wanted)} disabled` : undefined;
+}
+
 /** Works a combobox as a person does: opens it, types if it takes text, scrolls if it must, and clicks the option. */
 export class OptionPicker {
   constructor(
@@ -38,7 +43,11 @@ export class OptionPicker {
   private async pickOnly(values: string[]): Promise<string | undefined> {
     const list = await this.read({});
     // A list that takes text may hide what is chosen already, and shows it as chips that Backspace removes.
-    if (list.takesText) await this.erase(list);
+    if (list.takesText && list.shown) {
+      const problem = await this.firstMissing(values, list.shown.toLowerCase().split("\n"));
+      if (problem) return problem;
+      await this.erase(await this.read({}));
+    }
     for (const value of values) {
       const problem = await this.pickOne(value, await this.open(value));
       if (problem) return problem;
@@ -52,16 +61,32 @@ export class OptionPicker {
     return undefined;
   }
 
-  private async pickOne(wanted: string, opened: OptionList): Promise<string | undefined> {
-    const { option, scrolled, multiple, takesText } = opened.option ? opened : await this.search(wanted, opened);
-    if (!option) return `has no option ${quoted(wanted)}${scrolled ? " as far as there was time to scroll" : ""}`;
-    if (option.disabled) return `has its option ${quoted(wanted)} disabled`;
+  /** Looks for every value before any is picked, so that a wrong one costs none of the earlier choices. */
+  private async firstMissing(values: string[], chosen: string[]): Promise<string | undefined> {
+    for (const value of values.filter((each) => !chosen.includes(each.toLowerCase()))) {
+      const opened = await this.open(value);
+      const problem = whyNot(value, opened.option ? opened : await this.search(value, opened));
+      if (problem) return problem;
+    }
+    return undefined;
+  }
+
+  private async pickOne(wanted: string, opened: OptionList, isRetry = false): Promise<string | undefined> {
+    const list = opened.option ? opened : await this.search(wanted, opened);
+    const { option, multiple, takesText } = list;
+    if (!option || option.disabled) return whyNot(wanted, list);
     await this.step("choose");
     if (multiple && option.selected) return undefined;
     this.action.committed = this.isLast && !multiple;
-    await this.click(option.ref);
+    try {
+      await this.click(option.ref);
+    } catch (error) {
+      // A list that asks a server shows its old options until the new ones replace them.
+      if (isRetry || !(error instanceof PillionError) || error.code !== "stale_ref") throw error;
+      return this.pickOne(wanted, await this.read({ wanted }), true);
+    }
     // Text that was typed shows in the field whether or not the click did anything.
-    const isTaken = (list: OptionList): boolean => list.taken && (multiple || !list.open);
+    const isTaken = (now: OptionList): boolean => now.taken && (multiple || !now.open);
     const after = await this.until({ wanted }, isTaken, limits.targetWaitMs);
     const staysOpen = after.taken && (!takesText || after.option?.selected);
     return isTaken(after) || staysOpen ? undefined : `did not take the option ${quoted(wanted)}`;

@@ -1,11 +1,12 @@
 import { PillionError } from "../../../api/contract/errors.ts";
-import { limits, waits } from "../../../api/contract/limits.ts";
+import { waits } from "../../../api/contract/limits.ts";
 import type { Target } from "../../../api/contract/target.ts";
 import { parseKey } from "../../rules/keys.ts";
-import { navigated, topOf } from "../documents/documents.ts";
+import { navigated } from "../documents/documents.ts";
 import type { Spot } from "../documents/locate.ts";
 import { type Action, type ActionParts, isGone } from "../driving/action.ts";
 import { type Filling, fillField } from "../driving/fill-field.ts";
+import { reach } from "../driving/reach.ts";
 import { runAction } from "../driving/run-action.ts";
 import type { Call } from "../lifetime/call.ts";
 import type { Handlers } from "./handler.ts";
@@ -13,26 +14,6 @@ import type { Handlers } from "./handler.ts";
 type Field = Target & { value?: string | number | boolean | undefined };
 
 const codeOf = (error: unknown): string | undefined => (error as PillionError).code;
-
-/** A calendar that the field before has opened may cover this one. It closes when that field is left with Tab. */
-async function reach(action: Action, target: Target, parts: ActionParts): Promise<Spot> {
-  const { call } = action;
-  for (let until: number | undefined; ; await call.pause()) {
-    try {
-      return await action.locate(target, "field");
-    } catch (error) {
-      if (codeOf(error) !== "covered") throw error;
-      if (until === undefined) {
-        const doc = action.documents[0];
-        const left = await (doc
-          ? action.ask(doc, "leaveFilled", {})
-          : parts.documents.ask(topOf(call.tabId), "leaveFilled", {}, call));
-        until = left ? Date.now() + limits.targetWaitMs : 0;
-      }
-      if (Date.now() > until) throw error;
-    }
-  }
-}
 
 /** One call's fields, and how far it has come with them. */
 class Form {
@@ -64,11 +45,11 @@ class Form {
           what: `Field ${index + 1} was not filled`,
           hint: `${this.progress()} Raise \`timeoutMs\`.`,
         };
-      const spot = await reach(action, known ? { ref: known.ref } : field, this.parts).catch((error) => {
+      const spot = await reach(action, known ? { ref: known.ref } : field, "field", this.parts).catch((error) => {
         if (!known || codeOf(error) !== "stale_ref") throw error;
         if (!known.doc.isAlive) throw navigated();
         // An earlier field has made the page draw this one anew.
-        return reach(action, field, this.parts);
+        return reach(action, field, "field", this.parts);
       });
       const sequel = index < fields.length - 1 ? "field" : submit ? "submit" : "end";
       this.current = { doc: spot.doc, ref: spot.ref, label: spot.label };

@@ -2,6 +2,7 @@ import { PillionError } from "../../../api/contract/errors.ts";
 import { pastMiddle } from "../../rules/drag-path.ts";
 import { hasTarget, type Spot } from "../documents/locate.ts";
 import type { ActionParts } from "../driving/action.ts";
+import { reach } from "../driving/reach.ts";
 import { runAction } from "../driving/run-action.ts";
 import type { Handlers } from "./handler.ts";
 
@@ -15,7 +16,7 @@ export const pointerHandlers = (parts: ActionParts): Handlers<"click" | "hover" 
   click: (input, call) =>
     runAction(input, call, parts, async (action) => {
       const { button, count, modifiers = [] } = input;
-      const spot = await action.locate(input, "press");
+      const spot = await reach(action, input, "press", parts);
       const expectsTab =
         spot.label.startsWith("link") && (button === "middle" || modifiers.some((key) => key !== "Alt"));
       Object.assign(action, { committed: true, expectsPress: true, expectsTab });
@@ -25,7 +26,7 @@ export const pointerHandlers = (parts: ActionParts): Handlers<"click" | "hover" 
 
   hover: (input, call) =>
     runAction(input, call, parts, async (action) => {
-      const spot = await action.locate(input, "pointer");
+      const spot = await reach(action, input, "pointer", parts);
       action.committed = true;
       await action.input.hover(spot);
       return {};

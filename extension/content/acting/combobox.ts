@@ -209,7 +209,8 @@ export async function readOptions(
 
 /** Does the steps of picking that need no input from the browser. */
 export function stepPicking({ step }: ContentCalls["stepPicking"][0]): object {
-  if (step === "choose" && picking.found) picking.picked.push(picking.found);
+  const { found, picked } = picking;
+  if (step === "choose" && found) picking.picked = [...picked.filter(({ label }) => label !== found.label), found];
   else if (step === "focus" && !isWithin(focusedElement(), picking.field)) focus(picking.field);
   else if (step === "select") selectText(focusedElement());
   return {};
