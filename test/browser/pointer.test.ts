@@ -86,12 +86,48 @@ inBrowser("the pointer", () => {
       navigation.onnavigate = (event) => event.destination.url.endsWith("routed") && event.intercept() || undefined</script>`);
     const stayed = await does("click", { name: "Leave", dialog: "dismiss" });
     expect(stayed.dialog).toMatchObject({ type: "beforeunload", state: "dismissed" });
+    expect(stayed.navigation).toBeUndefined();
     expect(await reads("document.links.length")).toBe(2);
     expect((await does("click", { name: "Route" })).dialog).toBeUndefined();
     expect(await does("click", { name: "Leave", dialog: "accept" })).toMatchObject({
       dialog: { type: "beforeunload", state: "accepted" },
       navigation: { url: `${site.url}/next` },
     });
+  });
+
+  test("navigate keeps unsaved work unless told to leave, and close_tab does not hang on it", async () => {
+    const draft = "<input aria-label=Draft><script>onbeforeunload = (event) => event.preventDefault()</script>";
+    const { does, reads, refuses } = await open(draft);
+    await does("click", { name: "Draft" });
+    await does("type", { text: "x" });
+    const url = `${site.url}/next`;
+    expect((await refuses("navigate", { url, dialog: "dismiss" })).message).toContain("stayed");
+    await does("navigate", { url: `${await reads("location.href")}#end` });
+    expect(await reads("document.querySelector('input').value")).toBe("x");
+    expect(await does("navigate", { url, dialog: "accept" })).toMatchObject({
+      url,
+      dialog: { type: "beforeunload", state: "accepted" },
+    });
+    if (!trusted) return;
+    const other = await open(draft);
+    await other.does("click", { name: "Draft" });
+    expect(await other.refuses("close_tab")).toMatchObject({ code: "dialog_open" });
+    await other.does("dialog", { accept: true });
+    await expect.poll(async () => (await bridge.call("list_tabs")).tabs.map(({ id }) => id)).not.toContain(other.tab);
+  });
+
+  test("a click applies :hover, and reaches an image map's areas", async () => {
+    const { does, reads, outline } = await open(`<style>p a { display: none } p:hover a { display: inline }</style>
+      <p><button>Account</button><a href=#billing>Billing</a></p>
+      <img usemap=#m alt=Plan width=200 height=100 src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>">
+      <map name=m><area shape=circle coords=50,50,20 href=#pond alt=Pond><area coords=0,0,100,100 href=#park alt=Park>
+      <area shape=poly coords="120,10 190,10 190,90" href=#hill alt=Hill></map>`);
+    expect(await outline()).toContain('link "Pond" @\nlink "Park" @\nlink "Hill" @');
+    await does("click", { name: "Account" });
+    for (const name of ["Billing", "Pond", "Park", "Hill"]) {
+      await does("click", { name });
+      expect(await reads("location.hash")).toBe(`#${name.toLowerCase()}`);
+    }
   });
 
   test("gives a pop-up its opener, or says that it has none", async () => {

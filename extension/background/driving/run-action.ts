@@ -60,9 +60,10 @@ export async function runAction<T extends object>(
   const files = { downloads: saved, filePicker: claim.pickers > pickersBefore || undefined };
   // A dialog may have opened, or the tab have moved on, while the page drew.
   const dialogsSeen = tab.takeDialogs(effects);
+  const stayed = effects.dialog?.type === "beforeunload" && effects.dialog.state === "dismissed";
   return {
     ...effects,
-    navigation: saved && gaveNoPage ? undefined : (effects.navigation ?? watch?.navigation),
+    navigation: (saved || stayed) && gaveNoPage ? undefined : (effects.navigation ?? watch?.navigation),
     ...dialogsSeen,
     ...files,
     ...(result as T),

@@ -1,5 +1,5 @@
 import { PillionError } from "../../../api/contract/errors.ts";
-import { limits } from "../../../api/contract/limits.ts";
+import { limits, waits } from "../../../api/contract/limits.ts";
 import { urlMatcher } from "../../../api/contract/matching.ts";
 import type { Input } from "../../../api/contract/operations.ts";
 import { shorten } from "../../../api/contract/paging.ts";
@@ -53,16 +53,34 @@ async function beginNavigation(
   }
 }
 
-/** A navigation that the page's `beforeunload` dialog ends gives no event at all. */
-function toldToStay(tab: DrivenTab, call: Call): Promise<never> {
-  const stayed = new PillionError(
+const stayed = (): PillionError =>
+  new PillionError(
     "navigation_failed",
     "The page asked whether to leave it, and stayed.",
     'It may hold unsaved work. To leave anyway, give `dialog: "accept"`.',
   );
+
+/** Asks the page whether it may be left, where the browser would not. A page that does not answer is left. */
+async function askToLeave(input: Input<"navigate">, tab: DrivenTab, call: Call, parts: Parts): Promise<void> {
+  const { objectsToLeaving } = parts.platform;
+  if (!objectsToLeaving) return;
+  const asked = parts.documents.read(topOf(call.tabId), call, (doc) => objectsToLeaving(doc, input, call));
+  if (
+    !(await call.atMost(
+      waits.silentFrameMs,
+      asked.catch(() => false),
+    ))
+  )
+    return;
+  if (tab.plan.dialog !== "accept") throw stayed();
+  tab.dialogs.push({ type: "beforeunload", message: "", state: "accepted" });
+}
+
+/** A navigation that the page's `beforeunload` dialog ends gives no event at all. */
+function toldToStay(tab: DrivenTab, call: Call): Promise<never> {
   const isRefused = (): boolean =>
     tab.dialogs.some(({ type, state }) => type === "beforeunload" && state === "dismissed");
-  return new Promise((_, reject) => call.onEnd(tab.happened.on(() => isRefused() && reject(stayed))));
+  return new Promise((_, reject) => call.onEnd(tab.happened.on(() => isRefused() && reject(stayed()))));
 }
 
 async function isThere(input: Input<"wait">, call: Call, parts: Parts): Promise<boolean> {
@@ -97,6 +115,7 @@ export const navigationHandlers = (parts: Parts): Handlers<"navigate" | "wait" |
     const tab = await driven.takeTurn(input, call);
     // An earlier action may have moved the tab while this one waited.
     await tabs.get(tabId, call);
+    await askToLeave(input, tab, call, parts);
     downloads.watch(call);
     await Promise.all([
       parts.drawing.hold(call),

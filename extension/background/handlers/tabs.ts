@@ -3,10 +3,12 @@ import type { DownloadInfo } from "../../../api/contract/operations/downloads.ts
 import { isBlocked } from "../../rules/reach.ts";
 import type { Downloads } from "../driving/downloads.ts";
 import type { Drawing } from "../driving/drawing.ts";
+import type { DrivenTabs } from "../driving/driven-tabs.ts";
 import type { DrawingPlatform } from "../driving/platform.ts";
 import type { Grants } from "../grants/grants.ts";
 import type { GuardedTabs } from "../guard/guarded-tabs.ts";
 import { hookCount } from "../lifetime/signal.ts";
+import type { Dialogs } from "../tabs/dialogs.ts";
 import { framesOf } from "../tabs/frames.ts";
 import { loadPage } from "../tabs/page-load.ts";
 import type { TabsPlatform } from "../tabs/platform.ts";
@@ -23,12 +25,23 @@ interface Parts {
   grants: Grants;
   tabs: Tabs;
   guard: GuardedTabs;
+  dialogs: Dialogs;
+  driven: DrivenTabs;
   drawing: Drawing;
   downloads: Downloads;
   platform: TabsPlatform & DrawingPlatform;
 }
 
-export const tabHandlers = ({ grants, guard, tabs, drawing, downloads, platform }: Parts): Handlers<Names> => ({
+export const tabHandlers = ({
+  grants,
+  guard,
+  tabs,
+  drawing,
+  downloads,
+  dialogs,
+  driven,
+  platform,
+}: Parts): Handlers<Names> => ({
   async describe() {
     const level = grants.mayControl(null) ? "control" : "read";
     return { level, reach: grants.settings.allTabs ? "all" : "shared", listeners: hookCount() };
@@ -121,7 +134,12 @@ export const tabHandlers = ({ grants, guard, tabs, drawing, downloads, platform 
   async close_tab(_, call) {
     const { id } = await tabs.get(call.tabId, call);
     call.waitingFor = { what: "The tab did not close", hint: "Its page may be asking the user whether to leave." };
-    await chrome.tabs.remove(id);
+    // The last action's answer to dialogs is not meant for this one.
+    driven.use(call).plan = {};
+    dialogs.expect(id, call);
+    // A tab can be closed while it shows a dialog, so only one that opens now is in the way.
+    const close = (): Promise<void> => chrome.tabs.remove(id);
+    await (dialogs.find(id) ? close() : dialogs.unlessOpen(id, close));
     if (await tabs.find(id))
       throw new PillionError("denied", "The tab stayed open.", "The user chose to stay on the page.");
     return { closed: tabs.idOf(id) };

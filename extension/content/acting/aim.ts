@@ -2,6 +2,7 @@ import { PillionError, toFailure } from "../../../api/contract/errors.ts";
 import { frameIdOf, isFrame } from "../dom/child-frames.ts";
 import { describe } from "../dom/describe.ts";
 import { elementAt, focusedElement, handleOf, hitReaches, isVisible, isWithin } from "../dom/hit-test.ts";
+import { pointsOver } from "../dom/image-maps.ts";
 import { avoidOverlay } from "../dom/overlay.ts";
 import { parentOf, selfAndAncestors, shadowRootOf } from "../dom/shadow.ts";
 import { isDisabled } from "../dom/states.ts";
@@ -159,7 +160,7 @@ export async function aim({ target, need, alone, patient }: ContentCalls["aim"][
     return !inner || (orPart && isPartOf(inner, taker));
   };
   const reachable = (): Point | undefined => {
-    const points = given ? [] : pointsIn(handle);
+    const points = given ? [] : element instanceof HTMLAreaElement ? pointsOver(element, handle) : pointsIn(handle);
     return given ?? points.find((each) => usable(each, false)) ?? points.find((each) => usable(each, true));
   };
   const { top, bottom } = handle.getBoundingClientRect();

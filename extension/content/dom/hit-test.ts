@@ -1,4 +1,5 @@
 import type { Point } from "../protocol.ts";
+import { areaAt, imageOf } from "./image-maps.ts";
 import { Names } from "./names.ts";
 import { isOurs, parentOf, selfAndAncestors, shadowRootOf } from "./shadow.ts";
 import { surfaceOf } from "./stand-in.ts";
@@ -11,6 +12,7 @@ export function isVisible(element: Element): boolean {
 
 /** What the user would point at to use an element: itself or, for a field that the page draws otherwise, its label or box. */
 export function handleOf(element: Element): Element {
+  if (element instanceof HTMLAreaElement) return imageOf(element) ?? element;
   if (!(element instanceof HTMLInputElement) || !/checkbox|radio|file/.test(element.type))
     return surfaceOf(element) ?? element;
   const { width, height } = element.getBoundingClientRect();
@@ -27,7 +29,7 @@ export function elementAt({ x, y }: Point): Element | undefined {
     inner = next && next !== hit ? next : undefined;
     hit = inner ?? hit;
   }
-  return hit;
+  return (hit && areaAt(hit, { x, y })) ?? hit;
 }
 
 export function focusedElement(): Element {

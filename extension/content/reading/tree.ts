@@ -1,6 +1,7 @@
 import { limits } from "../../../api/contract/limits.ts";
 import { childrenAsDrawn, isPartlyDrawn, mayBeVirtual, partlyDrawnRemark } from "../dom/drawn.ts";
 import { iconName } from "../dom/guessed-names.ts";
+import { areasOf } from "../dom/image-maps.ts";
 import { Names, squeeze } from "../dom/names.ts";
 import { contentRoles, controlRoles, guessedRole, isEditingHost, roleOf } from "../dom/roles.ts";
 import { isOurs, selfAndAncestors } from "../dom/shadow.ts";
@@ -27,7 +28,7 @@ interface Around {
   depth: number;
 }
 
-const unrendered = /^(script|style|noscript|template|head|datalist|option|optgroup|title|desc|defs|symbol)$/;
+const unrendered = /^(script|style|noscript|template|head|area|datalist|option|optgroup|title|desc|defs|symbol)$/;
 const isTelling = (attribute: string): boolean => !/^(class|id|href)$/.test(attribute);
 const symbol = /^[+−×✕✖✓✔<>‹›«»←→↑↓▲▼◀▶★☆⋮⋯☰-]$/;
 const longestHandled = 100;
@@ -201,6 +202,8 @@ export function treeOf(root: Element): TreeNode[] {
       !attributes.some((name) => name.startsWith("aria-label")) && /^(a|td|th|tr|li|div|span|h\d)$/.test(tag);
     const known = { unlabelled, plainInside: telling === tellingBefore };
     for (const each of isContainer ? node.children : simplify(node, names, known)) parent.children.push(each);
+    for (const area of attributes.includes("usemap") ? areasOf(element) : [])
+      if (area.href) parent.children.push({ element: area, role: "link", name: names.of(area, "link"), children: [] });
   };
 
   const top: Parent = { children: [] };

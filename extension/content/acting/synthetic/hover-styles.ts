@@ -10,6 +10,8 @@ const keptOrHover = /("(?:[^"\\]|\\.)*"|\\.|::[\w-]+(?:\([^)]*\))?(?::[\w-]+)*)|
 
 const originals = new Map<CSSStyleRule, string>();
 let marked: Element[] = [];
+/** How many style sheets the document had when its rules were last widened. */
+let sheetsSeen: number | undefined;
 
 /** Moves the styles with the pointer, if `startHoverStyles` has found any. */
 export function moveHoverStyles(to: Element | undefined): void {
@@ -33,12 +35,19 @@ export function startHoverStyles(element: Element | undefined): string[] {
     originals.set(rule, rule.selectorText);
     rule.selectorText = rule.selectorText.replace(keptOrHover, (_, kept) => kept ?? widened);
   }
+  sheetsSeen = document.styleSheets.length;
   moveHoverStyles(element);
   return [...sheets.unread];
+}
+
+/** Reading every rule is too slow for each click, so it is done again only when a style sheet has come or gone. */
+export function keepHoverStyles(element: Element | undefined): void {
+  if (sheetsSeen !== document.styleSheets.length) startHoverStyles(element);
 }
 
 export function endHoverStyles(): void {
   for (const [rule, selectorText] of originals) rule.selectorText = selectorText;
   originals.clear();
+  sheetsSeen = undefined;
   moveHoverStyles(undefined);
 }

@@ -8,7 +8,7 @@ import type { Click, Point, RunningCall } from "../../protocol.ts";
 import { focus } from "../focus.ts";
 import { restAt } from "../motion.ts";
 import { chooseOption, commitEdit, slide } from "./controls.ts";
-import { moveHoverStyles, startHoverStyles } from "./hover-styles.ts";
+import { keepHoverStyles, moveHoverStyles, startHoverStyles } from "./hover-styles.ts";
 import { withNewTabs } from "./new-tabs.ts";
 import { syntheticPlatform } from "./platform.ts";
 import { selectAt } from "./selecting.ts";
@@ -136,7 +136,7 @@ export async function click(
 ): Promise<object> {
   const [button, held] = buttons[name];
   const keys = modifierState(modifiers);
-  move(point, keys);
+  keepHoverStyles(move(point, keys));
   // Pages note where the pointer is before the press comes. React queues its task for that from a promise.
   await goOnAfter(Promise.resolve().then(nextTask), call);
   for (let detail = 1; detail <= count; detail++) {

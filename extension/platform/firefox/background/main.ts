@@ -79,6 +79,7 @@ start(({ grants, dialogs, link }) => {
     input: async (_, plan, call) => new SyntheticInput(plan, call),
     watchTraffic,
     expectTab,
+    objectsToLeaving: (doc, { url, go }, call) => doc.ask("objectsToLeaving", { url, go }, call),
     answerLoadDialogs: (url, plan, call) => answerLoadDialogs(url, plan, call, dialogs),
     keepDrawing: (tabId) => keepDrawing(tabId, grants),
     screenshot,

@@ -7,12 +7,14 @@ import { startContent } from "../../../content/start.ts";
 import { type Program, type Runner, runnerSource } from "../../../page/run-program.ts";
 import { frameEvent, wantFrameEvent } from "../drawing-protocol.ts";
 import { extendActionHooks, installActionHooks, notice } from "./action-hooks.ts";
+import { objectsToLeaving } from "./leave-prompt.ts";
 import { watchClicks } from "./watch-clicks.ts";
 
 declare module "../../../content/protocol.ts" {
   interface ContentCalls {
     runInPage: [Program, string];
     installActionHooks: [DialogPlan, object];
+    objectsToLeaving: [Parameters<typeof objectsToLeaving>[0], boolean];
   }
 }
 
@@ -42,6 +44,7 @@ startContent(() => {
     },
     handlers: {
       installActionHooks,
+      objectsToLeaving,
       ...syntheticInputHandlers({ mousePointerId: 0, notice, beforeKey: extendActionHooks }),
       runInPage,
     },
