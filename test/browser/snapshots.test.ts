@@ -301,6 +301,7 @@ inBrowser("snapshots and tables", () => {
           expect.stringContaining('"Après"'),
         ],
         ["<button class=next></button>", expect.stringContaining("no name")],
+        ["<a href=#>← Back</a> <a href=#>Details →</a>", undefined],
         ["Rows: <b>10</b> <a href=#>25</a> <a href=#>50</a>", undefined],
       ]) {
         await reads(`pager.innerHTML = ${JSON.stringify(html)}`);

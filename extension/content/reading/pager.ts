@@ -12,12 +12,12 @@ const controls = "a[href], button, [role=button]";
 const pagers = "[class*=pagin i], [class*=pager i], [class*=paging i]";
 const ways = {
   next: {
-    words: /^(go to )?(next( page)?|older|(load|show) more( \w+)?)\W*$|^(\p{L}+ ?)?[›»>→]$/iu,
+    words: /^(go to )?(next( page)?|older|(load|show) more( \w+)?)\W*$|^[>→]$|^(\p{L}+ ?)?[›»]$/iu,
     mark: /(^|[\s_-])(next|load-?more)($|[\s_-])/i,
     by: 1,
   },
   previous: {
-    words: /^\W*(go to )?(prev(ious)?( page)?|newer)$|^[‹«<←]( ?\p{L}+)?$/iu,
+    words: /^\W*(go to )?(prev(ious)?( page)?|newer)$|^[<←]$|^[‹«]( ?\p{L}+)?$/iu,
     mark: /(^|[\s_-])prev(ious)?($|[\s_-])/i,
     by: -1,
   },
