@@ -13,6 +13,7 @@ import { profile } from "./profile.ts";
 import { redaction } from "./redaction.ts";
 import { search } from "./search.ts";
 import { sourceMaps } from "./source-maps.ts";
+import { viewer } from "./viewer.ts";
 
 const parts = {
   peers,
@@ -29,6 +30,7 @@ const parts = {
   sourceMaps,
   footprint,
   redaction,
+  viewer,
 };
 const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(parts);
 const unknown = wanted.find((name) => !(name in parts));

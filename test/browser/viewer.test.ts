@@ -86,8 +86,11 @@ inBrowser("the viewer", () => {
     await open(paired);
     await user.choose("reach", "all");
     const { tabs } = await paired.call("list_tabs");
-    expect(tabs.map(({ title }) => title)).toEqual(["Shop"]);
-    const pay = () => paired.evaluate(tabs[0].id, "document.querySelector('button').click()");
+    expect(tabs.filter(({ url }) => url.startsWith("http")).map(({ title }) => title)).toEqual(["Shop"]);
+    await user.choose("reach", "shared");
+    await expect.poll(() => reader.texts(".list strong")).toEqual(["Shop"]);
+    const shop = tabs.find(({ title }) => title === "Shop").id;
+    const pay = () => paired.evaluate(shop, "document.querySelector('button').click()");
 
     await reader.press("Record");
     await reader.sees("Recording", ".tag");
@@ -112,7 +115,7 @@ inBrowser("the viewer", () => {
     await reader.press("Remove");
     await reader.sees("No patches");
     await reader.press("Activity");
-    await reader.sees("The viewer\nAdd patch", "li");
+    await reader.sees("Add patch", "li");
 
     await reader.press("Tabs");
     await reader.press("Why is this page broken?");

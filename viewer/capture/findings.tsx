@@ -13,9 +13,10 @@ export function SourceLines({ at, code, stack }: Pick<Finding, "at" | "code" | "
           <figcaption>{at}</figcaption>
           {code && (
             <pre>
-              {code.split("\n").map((line) => (
-                <span key={line} class={/^\d+>/.test(line) ? "marked" : undefined}>
-                  {line}
+              {Array.from(code.matchAll(/^(\d*)(>?) ?(.*)$/gm), ([, line, mark, text]) => (
+                <span key={line} class={mark && "marked"}>
+                  <span class="gutter">{line}</span>
+                  {text}
                 </span>
               ))}
             </pre>

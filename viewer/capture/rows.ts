@@ -99,13 +99,15 @@ export interface Filter {
   found: ReadonlyMap<string, unknown> | undefined;
 }
 
-/** A gap always passes, since what the filter looks for may have been in it. */
+/** In order of time, which is not quite that of the log. A gap always passes, since what the filter looks for may have been in it. */
 export function filterRows(rows: Row[], { kind, text, found }: Filter): Row[] {
   const isOfKind = kinds[kind] ?? (() => true);
   const matches = matcher(text.trim().toLowerCase());
-  return rows.filter(
-    (row) => row.event.type === "gap" || (isOfKind(row) && (found ? found.has(row.id) : !text || matches(row.words))),
-  );
+  return rows
+    .filter(
+      (row) => row.event.type === "gap" || (isOfKind(row) && (found ? found.has(row.id) : !text || matches(row.words))),
+    )
+    .sort((a, b) => a.event.time - b.event.time);
 }
 
 export const endOf = ({ event, request }: Row): number => (request?.end ?? request?.response ?? event).time;

@@ -64,16 +64,15 @@ function Speed({ capture }: { capture: string }): VNode | null {
 function StoredCapture({ info, changed }: { info: CaptureInfo; changed: () => void }): VNode {
   const { id: capture, state, counts } = info;
   const source = useMemo(() => storedCapture(capture), [capture]);
-  const diagnosis = useLoad(capture, () => call("diagnose_capture", { capture, limit: limits.viewerFindings }));
+  // The page fetches source maps, so that is asked of it only once, when the user's recording ends.
+  const [wasLive] = useState(state !== "stopped");
+  const sourceMaps = wasLive && state === "stopped";
+  const diagnosis = useLoad(capture, () =>
+    call("diagnose_capture", { capture, sourceMaps, limit: limits.viewerFindings }),
+  );
   // A diagnosis reads the whole capture and looks at its page, so it is made anew only when it may differ.
   useEffect(() => diagnosis.again, [state, counts.failed, counts.exceptions, counts.gaps]);
   useTitle(info.url || capture);
-  const stop = async (): Promise<void> => {
-    // Source maps are fetched by the page, and kept with the capture. The diagnosis says if a frame has none.
-    await call("diagnose_capture", { capture, sourceMaps: true }).catch(() => {});
-    await call("stop_capture", { capture });
-    changed();
-  };
   const actions =
     state === "stopped" ? (
       <>
@@ -85,7 +84,7 @@ function StoredCapture({ info, changed }: { info: CaptureInfo; changed: () => vo
         <SaveReport info={info} />
       </>
     ) : (
-      <Action class="danger" does={stop}>
+      <Action class="danger" does={() => call("stop_capture", { capture }).then(changed)}>
         Stop recording
       </Action>
     );

@@ -111,6 +111,9 @@ export function CapturesPage(): VNode {
                   </div>
                   <CaptureTags info={info} />
                   {info.counts.failed > 0 && <span class="tag bad">{number(info.counts.failed)} failed</span>}
+                  {info.counts.exceptions > 0 && (
+                    <span class="tag bad">{counted(info.counts.exceptions, "exception")}</span>
+                  )}
                   <DeleteCapture id={info.id} what={`${moment(info.startedAt)}, ${info.url}`} after={load.again} />
                 </li>
               ))}

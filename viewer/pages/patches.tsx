@@ -3,7 +3,7 @@ import type { PatchInfo } from "../../api/contract/operations/patches.ts";
 import { call } from "../bridge/call.ts";
 import { Action } from "../ui/controls.tsx";
 import { counted, duration, number } from "../ui/format.ts";
-import { Caveat, Empty, Loaded, useLoad } from "../ui/load.tsx";
+import { Empty, Loaded, useLoad } from "../ui/load.tsx";
 import { Page } from "./page.tsx";
 import { askBrowsers, Unanswered } from "./tabs.tsx";
 
@@ -58,7 +58,7 @@ export function PatchesPage(): VNode {
                       {patch.method} {patch.match}
                     </strong>
                     <span class="quiet">{effectOf(patch)}</span>
-                    <Caveat>{patch.limits?.join(" ")}</Caveat>
+                    <p class="quiet">{patch.limits?.join(" ")}</p>
                   </div>
                   <span class={patch.hits > 0 ? "tag good" : "tag"}>{counted(patch.hits, "hit")}</span>
                   {!!patch.missed && <span class="tag warning">{number(patch.missed)} missed</span>}
