@@ -1,5 +1,5 @@
 import { render, type VNode } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { type Failure, toFailure } from "../api/contract/errors.ts";
 import { signInWithCode, token } from "./bridge/session.ts";
 import { ActivityPage } from "./pages/activity.tsx";
@@ -36,7 +36,7 @@ function App(): VNode {
   const hasPage = useRef(false);
   hasPage.current ||= isSignedIn && !code;
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!code) return;
     void signInWithCode(code)
       .catch((error) => setFailure(toFailure(error)))

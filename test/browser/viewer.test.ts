@@ -191,7 +191,7 @@ inBrowser("the viewer", () => {
     await reader.sees("1 of 200 rows");
 
     await reader.press("Compare", ".title a");
-    await reader.sees("Choose a capture");
+    await reader.sees("Choose two captures");
     await reader.go(`${await reader.run(() => location.href)}&working=${working}`);
     await reader.sees("price", ".difference");
     expect(await reader.texts(".side pre")).toEqual(["1", "null"]);

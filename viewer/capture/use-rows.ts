@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { type Failure, toFailure } from "../../api/contract/errors.ts";
 import { waits } from "../../api/contract/limits.ts";
 import { Rows } from "./rows.ts";
@@ -18,7 +18,7 @@ const nothing = (): Progress => ({ rows: new Rows(), events: 0, damaged: 0, isWh
 export function useRows(source: CaptureSource): Progress & { again(): void } {
   const [shown, show] = useState(nothing);
   const [round, setRound] = useState(0);
-  useEffect(() => {
+  useLayoutEffect(() => {
     const leaving = new AbortController();
     const progress = nothing();
     let timer: number | undefined;

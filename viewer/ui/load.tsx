@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { type Failure, toFailure } from "../../api/contract/errors.ts";
 import { waits } from "../../api/contract/limits.ts";
 
@@ -13,7 +13,8 @@ export interface Load<Value> {
 export function useLoad<Value>(key: string, get: () => Promise<Value>, refresh = false): Load<Value> {
   const [state, setState] = useState<{ key?: string; value?: Value | undefined; failure?: Failure }>({});
   const [round, setRound] = useState(0);
-  useEffect(() => {
+  // Not `useEffect`, which would wait for a frame before each of the calls that follow one another.
+  useLayoutEffect(() => {
     let isOver = false;
     let timer: number | undefined;
     const later = (): void => {
