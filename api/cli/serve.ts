@@ -106,6 +106,6 @@ function instructions({ url, token, port }: RunningBridge, paired: boolean): str
     !paired && "\nTo pair your browser, once:\n  1. Load the extension.",
     !paired && loadingSteps("     "),
     !paired && `  2. Within ten minutes, open pillion's popup from the toolbar and paste the token (port ${port}).`,
-    `\nAPI docs: ${url}/docs\n${curlLine(url, isTTY ? token : `$(${command})`)}\n`,
+    `\nViewer: ${url}/\nAPI docs: ${url}/docs\n${curlLine(url, isTTY ? token : `$(${command})`)}\n`,
   );
 }
