@@ -16,6 +16,55 @@ components:
       type: http
       scheme: bearer
       description: The session token, which the popup and `pillion token` show, or a named token.
+  responses:
+    "400":
+      description: "The input is not valid. Codes: `invalid_request`."
+      content:
+        application/json:
+          schema:
+            $ref: "#/components/schemas/Error"
+    "401":
+      description: "The token is missing, wrong or no longer good. Codes: `unauthorized`."
+      content:
+        application/json:
+          schema:
+            $ref: "#/components/schemas/Error"
+    "403":
+      description: "The user has not allowed it. Codes: `forbidden_host`, `forbidden_origin`, `read_only`, `tab_not_shared`, `site_not_allowed`, `insufficient_scope`, `denied`, `stopped_by_user`."
+      content:
+        application/json:
+          schema:
+            $ref: "#/components/schemas/Error"
+    "404":
+      description: "What the call names is not there. Codes: `not_found`, `tab_not_found`, `element_not_found`."
+      content:
+        application/json:
+          schema:
+            $ref: "#/components/schemas/Error"
+    "409":
+      description: "The page is not in a state for it. Codes: `tab_sleeping`, `page_restricted`, `dialog_open`, `navigated`, `stale_ref`, `ambiguous_target`, `covered`, `not_interactable`, `value_rejected`."
+      content:
+        application/json:
+          schema:
+            $ref: "#/components/schemas/Error"
+    "503":
+      description: "No browser is connected. Codes: `no_browser`."
+      content:
+        application/json:
+          schema:
+            $ref: "#/components/schemas/Error"
+    "504":
+      description: "Time ran out. Codes: `timeout`."
+      content:
+        application/json:
+          schema:
+            $ref: "#/components/schemas/Error"
+    default:
+      description: "Something else failed. Codes: `too_large` (413), `script_error` (422), `internal` (500), `unsupported` (501), `navigation_failed` (502), `signing_failed` (502), `storage_failed` (507)."
+      content:
+        application/json:
+          schema:
+            $ref: "#/components/schemas/Error"
   schemas:
     Error:
       type: object
@@ -143,18 +192,22 @@ paths:
                   - tabs
                   - total
                   - hidden
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        "409":
+          $ref: "#/components/responses/409"
+        "503":
+          $ref: "#/components/responses/503"
+        "504":
+          $ref: "#/components/responses/504"
+        default:
+          $ref: "#/components/responses/default"
     post:
       operationId: open_tab
       tags:
@@ -255,18 +308,22 @@ paths:
                   - level
                   - pinned
                   - sleeping
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        "409":
+          $ref: "#/components/responses/409"
+        "503":
+          $ref: "#/components/responses/503"
+        "504":
+          $ref: "#/components/responses/504"
+        default:
+          $ref: "#/components/responses/default"
   /v1/tabs/{tab}:
     get:
       operationId: get_tab
@@ -333,18 +390,22 @@ paths:
                   - level
                   - pinned
                   - sleeping
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        "409":
+          $ref: "#/components/responses/409"
+        "503":
+          $ref: "#/components/responses/503"
+        "504":
+          $ref: "#/components/responses/504"
+        default:
+          $ref: "#/components/responses/default"
     patch:
       operationId: update_tab
       tags:
@@ -437,18 +498,22 @@ paths:
                   - width
                   - height
                 description: "`width` and `height` are what the window now is."
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        "409":
+          $ref: "#/components/responses/409"
+        "503":
+          $ref: "#/components/responses/503"
+        "504":
+          $ref: "#/components/responses/504"
+        default:
+          $ref: "#/components/responses/default"
     delete:
       operationId: close_tab
       tags:
@@ -488,18 +553,22 @@ paths:
                     type: string
                 required:
                   - closed
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        "409":
+          $ref: "#/components/responses/409"
+        "503":
+          $ref: "#/components/responses/503"
+        "504":
+          $ref: "#/components/responses/504"
+        default:
+          $ref: "#/components/responses/default"
   /v1/tabs/{tab}/frames:
     get:
       operationId: list_frames
@@ -562,18 +631,22 @@ paths:
                   - frames
                   - total
                   - hidden
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        "409":
+          $ref: "#/components/responses/409"
+        "503":
+          $ref: "#/components/responses/503"
+        "504":
+          $ref: "#/components/responses/504"
+        default:
+          $ref: "#/components/responses/default"
   /v1/tabs/{tab}/eval:
     post:
       operationId: eval
@@ -702,18 +775,22 @@ paths:
                     description: How many frames are out of reach.
                 required:
                   - world
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        "409":
+          $ref: "#/components/responses/409"
+        "503":
+          $ref: "#/components/responses/503"
+        "504":
+          $ref: "#/components/responses/504"
+        default:
+          $ref: "#/components/responses/default"
   /v1/tabs/{tab}/text:
     get:
       operationId: get_text
@@ -854,18 +931,22 @@ paths:
                   - title
                   - truncated
                   - totalChars
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        "409":
+          $ref: "#/components/responses/409"
+        "503":
+          $ref: "#/components/responses/503"
+        "504":
+          $ref: "#/components/responses/504"
+        default:
+          $ref: "#/components/responses/default"
   /v1/tabs/{tab}/elements:
     get:
       operationId: get_elements
@@ -1054,18 +1135,22 @@ paths:
                 required:
                   - elements
                   - total
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        "409":
+          $ref: "#/components/responses/409"
+        "503":
+          $ref: "#/components/responses/503"
+        "504":
+          $ref: "#/components/responses/504"
+        default:
+          $ref: "#/components/responses/default"
   /v1/tabs/{tab}/console:
     get:
       operationId: get_console
@@ -1254,18 +1339,22 @@ paths:
                   - events
                   - total
                   - coverage
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        "409":
+          $ref: "#/components/responses/409"
+        "503":
+          $ref: "#/components/responses/503"
+        "504":
+          $ref: "#/components/responses/504"
+        default:
+          $ref: "#/components/responses/default"
   /v1/tabs/{tab}/snapshot:
     get:
       operationId: get_snapshot
@@ -1436,18 +1525,22 @@ paths:
                   - title
                   - truncated
                   - totalChars
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        "409":
+          $ref: "#/components/responses/409"
+        "503":
+          $ref: "#/components/responses/503"
+        "504":
+          $ref: "#/components/responses/504"
+        default:
+          $ref: "#/components/responses/default"
   /v1/tabs/{tab}/screenshot:
     get:
       operationId: get_screenshot
@@ -1587,18 +1680,22 @@ paths:
               schema:
                 type: string
                 format: binary
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        "409":
+          $ref: "#/components/responses/409"
+        "503":
+          $ref: "#/components/responses/503"
+        "504":
+          $ref: "#/components/responses/504"
+        default:
+          $ref: "#/components/responses/default"
   /v1/tabs/{tab}/media:
     get:
       operationId: get_media
@@ -1687,18 +1784,22 @@ paths:
               schema:
                 type: string
                 format: binary
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        "409":
+          $ref: "#/components/responses/409"
+        "503":
+          $ref: "#/components/responses/503"
+        "504":
+          $ref: "#/components/responses/504"
+        default:
+          $ref: "#/components/responses/default"
   /v1/tabs/{tab}/table:
     post:
       operationId: read_table
@@ -1819,18 +1920,22 @@ paths:
                 required:
                   - columns
                   - complete
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        "409":
+          $ref: "#/components/responses/409"
+        "503":
+          $ref: "#/components/responses/503"
+        "504":
+          $ref: "#/components/responses/504"
+        default:
+          $ref: "#/components/responses/default"
   /v1/tabs/{tab}/navigate:
     post:
       operationId: navigate
@@ -2042,18 +2147,22 @@ paths:
                 required:
                   - url
                   - title
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        "409":
+          $ref: "#/components/responses/409"
+        "503":
+          $ref: "#/components/responses/503"
+        "504":
+          $ref: "#/components/responses/504"
+        default:
+          $ref: "#/components/responses/default"
   /v1/tabs/{tab}/click:
     post:
       operationId: click
@@ -2283,18 +2392,22 @@ paths:
                   changes:
                     type: string
                     description: Snapshot lines that came (+) and went (-), and validation messages (!). After a navigation, the new page's start.
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        "409":
+          $ref: "#/components/responses/409"
+        "503":
+          $ref: "#/components/responses/503"
+        "504":
+          $ref: "#/components/responses/504"
+        default:
+          $ref: "#/components/responses/default"
   /v1/tabs/{tab}/hover:
     post:
       operationId: hover
@@ -2502,18 +2615,22 @@ paths:
                   changes:
                     type: string
                     description: Snapshot lines that came (+) and went (-), and validation messages (!). After a navigation, the new page's start.
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        "409":
+          $ref: "#/components/responses/409"
+        "503":
+          $ref: "#/components/responses/503"
+        "504":
+          $ref: "#/components/responses/504"
+        default:
+          $ref: "#/components/responses/default"
   /v1/tabs/{tab}/drag:
     post:
       operationId: drag
@@ -2747,18 +2864,22 @@ paths:
                   changes:
                     type: string
                     description: Snapshot lines that came (+) and went (-), and validation messages (!). After a navigation, the new page's start.
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        "409":
+          $ref: "#/components/responses/409"
+        "503":
+          $ref: "#/components/responses/503"
+        "504":
+          $ref: "#/components/responses/504"
+        default:
+          $ref: "#/components/responses/default"
   /v1/tabs/{tab}/scroll:
     post:
       operationId: scroll
@@ -2989,18 +3110,22 @@ paths:
                   - scrollY
                   - maxScrollY
                   - moved
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        "409":
+          $ref: "#/components/responses/409"
+        "503":
+          $ref: "#/components/responses/503"
+        "504":
+          $ref: "#/components/responses/504"
+        default:
+          $ref: "#/components/responses/default"
   /v1/tabs/{tab}/fill:
     post:
       operationId: fill
@@ -3284,18 +3409,22 @@ paths:
                         note:
                           type: string
                     description: Each of `fields`, in order.
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        "409":
+          $ref: "#/components/responses/409"
+        "503":
+          $ref: "#/components/responses/503"
+        "504":
+          $ref: "#/components/responses/504"
+        default:
+          $ref: "#/components/responses/default"
   /v1/tabs/{tab}/type:
     post:
       operationId: type
@@ -3512,18 +3641,22 @@ paths:
                   value:
                     type: string
                     description: What the field holds now.
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        "409":
+          $ref: "#/components/responses/409"
+        "503":
+          $ref: "#/components/responses/503"
+        "504":
+          $ref: "#/components/responses/504"
+        default:
+          $ref: "#/components/responses/default"
   /v1/tabs/{tab}/press:
     post:
       operationId: press
@@ -3738,18 +3871,22 @@ paths:
                   changes:
                     type: string
                     description: Snapshot lines that came (+) and went (-), and validation messages (!). After a navigation, the new page's start.
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        "409":
+          $ref: "#/components/responses/409"
+        "503":
+          $ref: "#/components/responses/503"
+        "504":
+          $ref: "#/components/responses/504"
+        default:
+          $ref: "#/components/responses/default"
   /v1/tabs/{tab}/upload:
     post:
       operationId: upload
@@ -3984,18 +4121,22 @@ paths:
                   changes:
                     type: string
                     description: Snapshot lines that came (+) and went (-), and validation messages (!). After a navigation, the new page's start.
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        "409":
+          $ref: "#/components/responses/409"
+        "503":
+          $ref: "#/components/responses/503"
+        "504":
+          $ref: "#/components/responses/504"
+        default:
+          $ref: "#/components/responses/default"
   /v1/tabs/{tab}/dialog:
     post:
       operationId: dialog
@@ -4172,18 +4313,22 @@ paths:
                   changes:
                     type: string
                     description: Snapshot lines that came (+) and went (-), and validation messages (!). After a navigation, the new page's start.
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        "409":
+          $ref: "#/components/responses/409"
+        "503":
+          $ref: "#/components/responses/503"
+        "504":
+          $ref: "#/components/responses/504"
+        default:
+          $ref: "#/components/responses/default"
   /v1/tabs/{tab}/wait:
     post:
       operationId: wait
@@ -4399,18 +4544,22 @@ paths:
                     type: integer
                 required:
                   - waitedMs
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        "409":
+          $ref: "#/components/responses/409"
+        "503":
+          $ref: "#/components/responses/503"
+        "504":
+          $ref: "#/components/responses/504"
+        default:
+          $ref: "#/components/responses/default"
   /v1/downloads/{id}:
     get:
       operationId: get_download
@@ -4447,18 +4596,22 @@ paths:
               schema:
                 type: string
                 format: binary
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        "409":
+          $ref: "#/components/responses/409"
+        "503":
+          $ref: "#/components/responses/503"
+        "504":
+          $ref: "#/components/responses/504"
+        default:
+          $ref: "#/components/responses/default"
   /v1/downloads/{id}/text:
     get:
       operationId: get_download_text
@@ -4531,18 +4684,22 @@ paths:
                   - name
                   - truncated
                   - totalChars
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        "409":
+          $ref: "#/components/responses/409"
+        "503":
+          $ref: "#/components/responses/503"
+        "504":
+          $ref: "#/components/responses/504"
+        default:
+          $ref: "#/components/responses/default"
   /v1/tabs/{tab}/diagnose:
     post:
       operationId: diagnose
@@ -4822,18 +4979,22 @@ paths:
                   - total
                   - coverage
                   - complete
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        "409":
+          $ref: "#/components/responses/409"
+        "503":
+          $ref: "#/components/responses/503"
+        "504":
+          $ref: "#/components/responses/504"
+        default:
+          $ref: "#/components/responses/default"
   /v1/captures/{capture}/diagnosis:
     get:
       operationId: diagnose_capture
@@ -4993,18 +5154,16 @@ paths:
                   - total
                   - coverage
                   - complete
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        default:
+          $ref: "#/components/responses/default"
   /v1/captures/{capture}/compare:
     get:
       operationId: compare
@@ -5126,18 +5285,16 @@ paths:
                   - total
                   - coverage
                   - complete
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        default:
+          $ref: "#/components/responses/default"
   /v1/tabs/{tab}/explain:
     get:
       operationId: explain
@@ -5338,18 +5495,22 @@ paths:
                   - element
                   - visible
                   - styles
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        "409":
+          $ref: "#/components/responses/409"
+        "503":
+          $ref: "#/components/responses/503"
+        "504":
+          $ref: "#/components/responses/504"
+        default:
+          $ref: "#/components/responses/default"
   /v1/tabs/{tab}/profile:
     post:
       operationId: profile
@@ -5530,18 +5691,22 @@ paths:
                   - total
                   - notes
                   - capture
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        "409":
+          $ref: "#/components/responses/409"
+        "503":
+          $ref: "#/components/responses/503"
+        "504":
+          $ref: "#/components/responses/504"
+        default:
+          $ref: "#/components/responses/default"
   /v1/captures/{capture}/profile:
     get:
       operationId: get_profile
@@ -5697,18 +5862,16 @@ paths:
                   - total
                   - notes
                   - capture
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        default:
+          $ref: "#/components/responses/default"
   /v1/captures/{capture}/trace:
     get:
       operationId: get_trace
@@ -5735,18 +5898,16 @@ paths:
               schema:
                 type: string
                 format: binary
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        default:
+          $ref: "#/components/responses/default"
   /v1/tabs/{tab}/audit:
     get:
       operationId: audit
@@ -5936,18 +6097,22 @@ paths:
                 required:
                   - findings
                   - undecided
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        "409":
+          $ref: "#/components/responses/409"
+        "503":
+          $ref: "#/components/responses/503"
+        "504":
+          $ref: "#/components/responses/504"
+        default:
+          $ref: "#/components/responses/default"
   /v1/captures:
     post:
       operationId: start_capture
@@ -5961,6 +6126,7 @@ paths:
           application/json:
             example:
               tab: active
+              reload: false
             schema:
               type: object
               properties:
@@ -6072,6 +6238,17 @@ paths:
                       - gaps
                   bytes:
                     type: integer
+                  browser:
+                    type: object
+                    properties:
+                      name:
+                        type: string
+                      version:
+                        type: string
+                    required:
+                      - name
+                      - version
+                    description: The browser that recorded it.
                   imported:
                     type: object
                     properties:
@@ -6097,18 +6274,22 @@ paths:
                   - bodies
                   - counts
                   - bytes
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        "409":
+          $ref: "#/components/responses/409"
+        "503":
+          $ref: "#/components/responses/503"
+        "504":
+          $ref: "#/components/responses/504"
+        default:
+          $ref: "#/components/responses/default"
     get:
       operationId: list_captures
       tags:
@@ -6218,6 +6399,17 @@ paths:
                             - gaps
                         bytes:
                           type: integer
+                        browser:
+                          type: object
+                          properties:
+                            name:
+                              type: string
+                            version:
+                              type: string
+                          required:
+                            - name
+                            - version
+                          description: The browser that recorded it.
                         imported:
                           type: object
                           properties:
@@ -6263,18 +6455,16 @@ paths:
                 required:
                   - captures
                   - total
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        default:
+          $ref: "#/components/responses/default"
     delete:
       operationId: prune_captures
       tags:
@@ -6339,24 +6529,22 @@ paths:
                   - deleted
                   - bytes
                   - left
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        default:
+          $ref: "#/components/responses/default"
   /v1/captures/import:
     post:
       operationId: import_capture
       tags:
         - Captures
-      summary: Import a HAR file as a stopped capture
+      summary: Import a HAR file or a report as a stopped capture
       description: It is redacted like any other capture. A file that cannot be read leaves nothing behind. Needs level `read`.
       requestBody:
         required: true
@@ -6443,6 +6631,17 @@ paths:
                       - gaps
                   bytes:
                     type: integer
+                  browser:
+                    type: object
+                    properties:
+                      name:
+                        type: string
+                      version:
+                        type: string
+                    required:
+                      - name
+                      - version
+                    description: The browser that recorded it.
                   imported:
                     type: object
                     properties:
@@ -6471,18 +6670,16 @@ paths:
                   - counts
                   - bytes
                   - notes
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        default:
+          $ref: "#/components/responses/default"
   /v1/captures/{capture}:
     get:
       operationId: get_capture
@@ -6579,6 +6776,17 @@ paths:
                       - gaps
                   bytes:
                     type: integer
+                  browser:
+                    type: object
+                    properties:
+                      name:
+                        type: string
+                      version:
+                        type: string
+                    required:
+                      - name
+                      - version
+                    description: The browser that recorded it.
                   imported:
                     type: object
                     properties:
@@ -6601,18 +6809,16 @@ paths:
                   - bodies
                   - counts
                   - bytes
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        default:
+          $ref: "#/components/responses/default"
     delete:
       operationId: delete_capture
       tags:
@@ -6647,18 +6853,16 @@ paths:
                 required:
                   - deleted
                   - bytes
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        default:
+          $ref: "#/components/responses/default"
   /v1/captures/{capture}/stop:
     post:
       operationId: stop_capture
@@ -6770,6 +6974,17 @@ paths:
                       - gaps
                   bytes:
                     type: integer
+                  browser:
+                    type: object
+                    properties:
+                      name:
+                        type: string
+                      version:
+                        type: string
+                    required:
+                      - name
+                      - version
+                    description: The browser that recorded it.
                   imported:
                     type: object
                     properties:
@@ -6792,18 +7007,22 @@ paths:
                   - bodies
                   - counts
                   - bytes
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        "409":
+          $ref: "#/components/responses/409"
+        "503":
+          $ref: "#/components/responses/503"
+        "504":
+          $ref: "#/components/responses/504"
+        default:
+          $ref: "#/components/responses/default"
   /v1/captures/{capture}/events:
     get:
       operationId: list_events
@@ -7552,18 +7771,16 @@ paths:
                 required:
                   - events
                   - total
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        default:
+          $ref: "#/components/responses/default"
   /v1/captures/{capture}/stream:
     get:
       operationId: stream_events
@@ -7655,18 +7872,16 @@ paths:
               schema:
                 type: string
                 format: binary
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        default:
+          $ref: "#/components/responses/default"
   /v1/captures/{capture}/har:
     get:
       operationId: get_har
@@ -7693,18 +7908,16 @@ paths:
               schema:
                 type: string
                 format: binary
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        default:
+          $ref: "#/components/responses/default"
   /v1/captures/{capture}/requests:
     get:
       operationId: list_requests
@@ -7915,18 +8128,16 @@ paths:
                 required:
                   - requests
                   - total
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        default:
+          $ref: "#/components/responses/default"
   /v1/captures/{capture}/requests/{request}:
     get:
       operationId: get_request
@@ -8149,18 +8360,16 @@ paths:
                   - type
                   - timing
                   - requestHeaders
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        default:
+          $ref: "#/components/responses/default"
   /v1/captures/{capture}/requests/{request}/body:
     get:
       operationId: get_body
@@ -8275,18 +8484,68 @@ paths:
               schema:
                 type: string
                 format: binary
-        4XX:
-          description: Refused.
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        default:
+          $ref: "#/components/responses/default"
+  /v1/captures/{capture}/report:
+    get:
+      operationId: get_report
+      tags:
+        - Captures
+      summary: Export a capture as a bug report in one HTML file
+      description: It opens without a bridge, and can be imported. It is redacted, even if the capture kept secrets. Needs level `read`.
+      parameters:
+        - schema:
+            type: string
+            minLength: 1
+            maxLength: 64
+            description: A capture id, or `latest`.
+            example: latest
+          required: true
+          description: A capture id, or `latest`.
+          name: capture
+          in: path
+        - schema:
+            type: string
+            maxLength: 5000
+            description: What went wrong, in your words.
+          required: false
+          description: What went wrong, in your words.
+          name: note
+          in: query
+        - schema:
+            type: boolean
+            default: false
+            description: Add a picture of the capture's tab as it is now. A picture is not redacted.
+          required: false
+          description: Add a picture of the capture's tab as it is now. A picture is not redacted.
+          name: screenshot
+          in: query
+      responses:
+        "200":
+          description: Done.
           content:
-            application/json:
+            text/html:
               schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+                type: string
+                format: binary
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        default:
+          $ref: "#/components/responses/default"
   /v1/patches:
     post:
       operationId: add_patch
@@ -8565,18 +8824,22 @@ paths:
                   - match
                   - action
                   - hits
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        "409":
+          $ref: "#/components/responses/409"
+        "503":
+          $ref: "#/components/responses/503"
+        "504":
+          $ref: "#/components/responses/504"
+        default:
+          $ref: "#/components/responses/default"
     get:
       operationId: list_patches
       tags:
@@ -8784,18 +9047,22 @@ paths:
                 required:
                   - patches
                   - total
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        "409":
+          $ref: "#/components/responses/409"
+        "503":
+          $ref: "#/components/responses/503"
+        "504":
+          $ref: "#/components/responses/504"
+        default:
+          $ref: "#/components/responses/default"
     delete:
       operationId: clear_patches
       tags:
@@ -8827,18 +9094,22 @@ paths:
                       type: string
                 required:
                   - removed
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        "409":
+          $ref: "#/components/responses/409"
+        "503":
+          $ref: "#/components/responses/503"
+        "504":
+          $ref: "#/components/responses/504"
+        default:
+          $ref: "#/components/responses/default"
   /v1/captures/{capture}/replay:
     post:
       operationId: replay
@@ -9047,18 +9318,22 @@ paths:
                   - match
                   - action
                   - hits
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        "409":
+          $ref: "#/components/responses/409"
+        "503":
+          $ref: "#/components/responses/503"
+        "504":
+          $ref: "#/components/responses/504"
+        default:
+          $ref: "#/components/responses/default"
   /v1/patches/{id}:
     delete:
       operationId: remove_patch
@@ -9100,18 +9375,22 @@ paths:
                       type: string
                 required:
                   - removed
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        "409":
+          $ref: "#/components/responses/409"
+        "503":
+          $ref: "#/components/responses/503"
+        "504":
+          $ref: "#/components/responses/504"
+        default:
+          $ref: "#/components/responses/default"
   /v1/tabs/{tab}/storage:
     get:
       operationId: get_storage
@@ -9324,18 +9603,22 @@ paths:
                   - databases
                   - caches
                   - serviceWorkers
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        "409":
+          $ref: "#/components/responses/409"
+        "503":
+          $ref: "#/components/responses/503"
+        "504":
+          $ref: "#/components/responses/504"
+        default:
+          $ref: "#/components/responses/default"
     post:
       operationId: set_storage
       tags:
@@ -9581,18 +9864,22 @@ paths:
                   - databases
                   - caches
                   - serviceWorkers
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        "409":
+          $ref: "#/components/responses/409"
+        "503":
+          $ref: "#/components/responses/503"
+        "504":
+          $ref: "#/components/responses/504"
+        default:
+          $ref: "#/components/responses/default"
   /v1/tabs/{tab}/emulate:
     post:
       operationId: emulate
@@ -9754,18 +10041,22 @@ paths:
                 required:
                   - applied
                   - unsupported
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        "409":
+          $ref: "#/components/responses/409"
+        "503":
+          $ref: "#/components/responses/503"
+        "504":
+          $ref: "#/components/responses/504"
+        default:
+          $ref: "#/components/responses/default"
   /v1/wallet/requests:
     get:
       operationId: list_wallet_requests
@@ -9849,18 +10140,16 @@ paths:
                   - requests
                   - total
                   - approval
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        default:
+          $ref: "#/components/responses/default"
   /v1/wallet/requests/{id}:
     post:
       operationId: answer_wallet_request
@@ -9918,18 +10207,22 @@ paths:
                     type: string
                 required:
                   - state
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        "409":
+          $ref: "#/components/responses/409"
+        "503":
+          $ref: "#/components/responses/503"
+        "504":
+          $ref: "#/components/responses/504"
+        default:
+          $ref: "#/components/responses/default"
   /v1/access-requests:
     post:
       operationId: request_access
@@ -10028,18 +10321,22 @@ paths:
                     description: The tab that was granted.
                 required:
                   - granted
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        "409":
+          $ref: "#/components/responses/409"
+        "503":
+          $ref: "#/components/responses/503"
+        "504":
+          $ref: "#/components/responses/504"
+        default:
+          $ref: "#/components/responses/default"
   /v1/activity:
     get:
       operationId: list_activity
@@ -10121,18 +10418,16 @@ paths:
                 required:
                   - activity
                   - total
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        default:
+          $ref: "#/components/responses/default"
   /v1/tokens:
     post:
       operationId: create_token
@@ -10198,18 +10493,16 @@ paths:
                   - scope
                   - createdAt
                   - token
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        default:
+          $ref: "#/components/responses/default"
     get:
       operationId: list_tokens
       tags:
@@ -10252,18 +10545,16 @@ paths:
                 required:
                   - tokens
                   - total
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        default:
+          $ref: "#/components/responses/default"
   /v1/tokens/{id}:
     delete:
       operationId: revoke_token
@@ -10293,18 +10584,16 @@ paths:
                     type: string
                 required:
                   - revoked
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        default:
+          $ref: "#/components/responses/default"
   /v1/status:
     get:
       operationId: status
@@ -10410,18 +10699,16 @@ paths:
                 required:
                   - version
                   - browsers
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        default:
+          $ref: "#/components/responses/default"
   /v1/pairings:
     get:
       operationId: list_pairings
@@ -10460,18 +10747,16 @@ paths:
                 required:
                   - pairings
                   - total
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        default:
+          $ref: "#/components/responses/default"
   /v1/pairings/{id}:
     delete:
       operationId: revoke_pairing
@@ -10501,18 +10786,16 @@ paths:
                     type: string
                 required:
                   - revoked
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        default:
+          $ref: "#/components/responses/default"
   /v1/viewer-codes:
     post:
       operationId: create_viewer_code
@@ -10535,18 +10818,16 @@ paths:
                 required:
                   - code
                   - expiresInMs
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        default:
+          $ref: "#/components/responses/default"
   /v1/stop:
     post:
       operationId: stop_bridge
@@ -10566,18 +10847,16 @@ paths:
                     type: boolean
                 required:
                   - stopping
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        default:
+          $ref: "#/components/responses/default"
   /v1/tabs/{tab}/steps:
     post:
       operationId: steps
@@ -10666,16 +10945,20 @@ paths:
                       additionalProperties: {}
                 required:
                   - results
-        4XX:
-          description: Refused.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-        5XX:
-          description: Failed.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
+        "400":
+          $ref: "#/components/responses/400"
+        "401":
+          $ref: "#/components/responses/401"
+        "403":
+          $ref: "#/components/responses/403"
+        "404":
+          $ref: "#/components/responses/404"
+        "409":
+          $ref: "#/components/responses/409"
+        "503":
+          $ref: "#/components/responses/503"
+        "504":
+          $ref: "#/components/responses/504"
+        default:
+          $ref: "#/components/responses/default"
 webhooks: {}

@@ -2,13 +2,14 @@ import { readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf, PillionError } from "../contract/errors.ts";
 import { limits } from "../contract/limits.ts";
+import { popupUser } from "../contract/link/errands.ts";
 import { randomId } from "../contract/link/proof.ts";
 import type { CaptureInfo } from "../contract/operations/captures.ts";
 import { makePrivateFolder, storageFailure } from "../home/files.ts";
 import { Capture } from "./capture.ts";
 import { forgetIndex } from "./indexes.ts";
 
-/** The captures on disk. */
+/** The captures on disk. Those of `popupUser` exist only to become a report: no token can list or find them. */
 export class CaptureStore {
   /** Folders that cannot be opened, with the reason. They are left as they are. */
   readonly unreadable = new Map<string, string>();
@@ -32,12 +33,15 @@ export class CaptureStore {
     }
     found.sort(([, a], [, b]) => a.storedAt.localeCompare(b.storedAt));
     for (const [id, capture] of found) store.captures.set(id, capture);
+    store.delete(found.flatMap(([id, { owner }]) => (owner === popupUser.id ? id : [])));
     return store;
   }
 
   /** Newest first. One that its browser has not yet confirmed has no tab, and is not shown. */
   all(): Capture[] {
-    return [...this.captures.values()].filter(({ info }) => info.tab || info.state === "stopped").reverse();
+    return [...this.captures.values()]
+      .filter(({ info, owner }) => owner !== popupUser.id && (info.tab || info.state === "stopped"))
+      .reverse();
   }
 
   /** Of all that are on disk, readable or not. */
@@ -48,7 +52,7 @@ export class CaptureStore {
   /** `latest` is the newest capture of this owner. */
   find(id: string, owner: string): Capture {
     const capture = id === "latest" ? this.all().find((each) => each.owner === owner) : this.captures.get(id);
-    if (capture) return capture;
+    if (capture && (capture.owner !== popupUser.id || owner === popupUser.id)) return capture;
     const reason = this.unreadable.get(id);
     if (reason)
       throw new PillionError("storage_failed", reason, "Restore the capture's folder, or delete the capture.");

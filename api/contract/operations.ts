@@ -12,6 +12,7 @@ import { explainOperations } from "./operations/explain.ts";
 import { patchOperations } from "./operations/patches.ts";
 import { profileOperations } from "./operations/profile.ts";
 import { readingOperations } from "./operations/reading.ts";
+import { reportOperations } from "./operations/report.ts";
 import { seeingOperations } from "./operations/seeing.ts";
 import { stepOperations } from "./operations/steps.ts";
 import { storageOperations } from "./operations/storage.ts";
@@ -32,6 +33,7 @@ const single = {
   ...profileOperations,
   ...auditOperations,
   ...captureOperations,
+  ...reportOperations,
   ...patchOperations,
   ...storageOperations,
   ...emulationOperations,

@@ -1,3 +1,8 @@
+/** The header that has an answer saved, and not shown. `filename` must need no quoting. */
+export function attachment(filename: string): Record<string, string> {
+  return { "content-disposition": `attachment; filename="${filename}"` };
+}
+
 /** Bytes from a page. Nothing in them may run on the bridge's origin, so only a picture, sound or film keeps its type. */
 export function fileResponse(
   bytes: Uint8Array | ReadableStream,

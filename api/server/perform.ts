@@ -23,6 +23,7 @@ import type { Call, Handlers, Particulars } from "./handlers/handler.ts";
 import { runInBrowser } from "./handlers/in-browser.ts";
 import { patchHandlers } from "./handlers/patches.ts";
 import { profileHandlers } from "./handlers/profile.ts";
+import { reportHandlers } from "./handlers/report.ts";
 import { stepHandlers } from "./handlers/steps.ts";
 import { walletHandlers } from "./handlers/wallet.ts";
 
@@ -31,6 +32,7 @@ const handlers: Handlers<BridgeOperation> = {
   ...captureHandlers,
   ...captureReadingHandlers,
   ...captureExportHandlers,
+  ...reportHandlers,
   ...captureImportHandlers,
   ...diagnosisHandlers,
   ...compareHandlers,

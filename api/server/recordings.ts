@@ -1,4 +1,5 @@
 import type { Capture } from "../captures/capture.ts";
+import { readExtra, saveExtra } from "../captures/report/extras.ts";
 import type { CaptureStore } from "../captures/store.ts";
 import type { CaptureView } from "../captures/view.ts";
 import { messageOf } from "../contract/errors.ts";
@@ -24,6 +25,21 @@ function recollect(browser: Browser, tab: string, owner: Agent): Promise<Recolle
   return browser
     .call("recall", { tab, timeoutMs: waits.recallMs }, owner)
     .catch((error) => ({ events: [], coverage: `Nothing earlier is known: ${messageOf(error)}` }));
+}
+
+function keepFields(capture: Capture, { values, names }: { values: string[]; names: string[] }): void {
+  try {
+    // A browser that resumes has forgotten the earlier ones. The start of a later value was only on the way to it.
+    const earlier = readExtra(capture, "fields");
+    const whole = [...(earlier?.values ?? [])].filter((old) => !values.some((value) => value.startsWith(old)));
+    saveExtra(capture, "fields", {
+      values: [...whole, ...values],
+      names: [...new Set([...(earlier?.names ?? []), ...names])],
+    });
+  } catch {
+    // What it recorded from here on could not be redacted for a report.
+    capture.stop("storage_failed");
+  }
 }
 
 /** Its signal aborts once the page's load has made no progress for `ms`. */
@@ -58,6 +74,7 @@ export class Recordings {
     const browser = this.browsers.choose(input);
     const capture = this.store.create(caller.id, { secrets, bodies }, browser.pairing);
     const { id } = capture.info;
+    capture.info.browser = { name: browser.name, version: browser.version };
     const owner = { id: caller.id, name: caller.name, scope: caller.scope };
     const recording: Recording = { capture, browser, owner };
     this.running.set(id, recording);
@@ -173,6 +190,7 @@ export class Recordings {
     if (recording?.browser !== browser) return;
     if (news.type === "events") recording.capture.append(news.events);
     else if (news.type === "paused") recording.capture.pause(news.reason);
+    else if (news.type === "fields") keepFields(recording.capture, news);
     else recording.capture.stop(news.reason);
   }
 

@@ -37,6 +37,7 @@ import { Link } from "./link/link.ts";
 import { Patches } from "./patches/patches.ts";
 import type { MakePlatform } from "./platform.ts";
 import { keepBadge } from "./popup/badge.ts";
+import { BugRecording } from "./popup/bug-recording.ts";
 import { PopupHost } from "./popup/popup-host.ts";
 import { Refusals } from "./popup/refusals.ts";
 import { Snapshots } from "./reading/snapshots.ts";
@@ -122,5 +123,5 @@ async function assemble(makePlatform: MakePlatform) {
   keepBadge(parts);
   await Promise.all([guard.start(grants, platform), patches.resume(), parts.emulations.resume()]);
   void pairFromLaunch(grants, link).then((paired) => paired || link.restart());
-  return { grants, documents, wallet, popup: new PopupHost(parts) };
+  return { grants, documents, wallet, popup: new PopupHost({ ...parts, bugRecording: new BugRecording(parts) }) };
 }

@@ -34,6 +34,7 @@ import { viewTable } from "./reading/table.ts";
 import { readText } from "./reading/text.ts";
 import { watchEntries } from "./reading/timings/entries.ts";
 import { readTimings } from "./reading/timings/timings.ts";
+import { watchSteps } from "./reading/watch-steps.ts";
 
 /** Routes each call that every browser answers to the function that does its work. */
 export function sharedHandlers({
@@ -51,6 +52,7 @@ export function sharedHandlers({
     elements: describeElements,
     failures: pastFailures,
     pageState,
+    watchSteps,
     fetchText,
     hiddenByExtension,
     explain,

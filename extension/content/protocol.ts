@@ -1,5 +1,5 @@
 import type { Failure } from "../../api/contract/errors.ts";
-import type { Cause, ResourceType } from "../../api/contract/events.ts";
+import type { Cause, EventOf, ResourceType } from "../../api/contract/events.ts";
 import type { HiddenElements } from "../../api/contract/link/hidden-elements.ts";
 import type { Timings } from "../../api/contract/link/measurement.ts";
 import type { DialogSeen } from "../../api/contract/operations/actions.ts";
@@ -32,10 +32,13 @@ export interface PastFailure {
   cause: Cause;
 }
 
+export type SeenStep = Omit<EventOf<"step">, "type" | "frame">;
+
 /** What the background can ask of a document in any browser, as `[input, output]`. */
 export interface SharedContentCalls {
   /** Does nothing, but like any call it is put off while the document is being left. */
   settle: [object, object];
+  watchSteps: [{ capture: string }, object];
   endCode: [{ which: string }, object];
   text: [
     { selector: string | undefined; format: "text" | "markdown" | "article" },
@@ -331,6 +334,7 @@ export type Notice =
   | { blockedExit: string }
   | { note: string }
   | { picker: true }
+  | { capture: string; step: SeenStep }
   | { loads: string; saves: boolean }
   | { stop: true };
 

@@ -1,6 +1,6 @@
 import { waits } from "../../api/contract/limits.ts";
 
-const pressable = "button, select, label.choice, #switch";
+const pressable = "button, select, label.choice, label.tick, #switch";
 
 /** When each control last appeared, and when it last came to where it is. */
 const history = new Map<string, { appeared: number; moved: number }>();

@@ -52,6 +52,11 @@ export interface AccessRequest {
   reason: string;
 }
 
+interface BugDraft {
+  note: string;
+  screenshot: boolean;
+}
+
 export interface PopupState {
   summary: string;
   overview: Overview;
@@ -84,6 +89,12 @@ export interface PopupState {
   shared: { tab: ShownTab; origin?: string | undefined; level: Level; opened?: true }[];
   captures: { id: string; title: string; paused: boolean; secrets: boolean }[];
   refusals: Refused[];
+  bug: BugDraft & {
+    phase: "idle" | "starting" | "recording" | "paused" | "stopping" | "stopped" | "saving";
+    title: string;
+    /** What came of the last try to save or discard. */
+    outcome: string;
+  };
 }
 
 export type GrantCommand =
@@ -98,7 +109,14 @@ export type GrantCommand =
   | { do: "resume_tab"; tab: number }
   | { do: "resume_agent"; stop: Stop };
 
+export type BugCommand =
+  | { do: "bug_start"; tab: number; origin: string }
+  | { do: "bug_stop" | "bug_discard" }
+  | ({ do: "bug_draft" | "bug_save" } & BugDraft);
+
 export type Command =
+  | BugCommand
+  | { do: "open_viewer" }
   | GrantCommand
   | { do: "pair"; token: string; port: number }
   | { do: "port"; port: number }

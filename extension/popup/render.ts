@@ -3,6 +3,7 @@ import { curlLine } from "../../api/contract/terminal-text.ts";
 import { byId, say, setRows, setText, show } from "./dom.ts";
 import type { Command, PopupState, Send } from "./protocol.ts";
 import { renderAgents } from "./render-agents.ts";
+import { renderBug } from "./render-bug.ts";
 import { renderWallet } from "./render-wallet.ts";
 import { connectionOf, siteLine, storedLine, whyRefused } from "./wording.ts";
 
@@ -30,6 +31,7 @@ export function render(state: PopupState, send: Send): void {
   renderLists(state, send);
   renderAgents(state, send);
   renderWallet(state, send);
+  renderBug(state, send);
   renderSession(state);
   setText("summary", state.summary);
   choose("all", state.allTabs ?? "off");

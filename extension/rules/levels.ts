@@ -1,5 +1,6 @@
 import { PillionError } from "../../api/contract/errors.ts";
 import type { Level } from "../../api/contract/fields.ts";
+import { popupUser } from "../../api/contract/link/errands.ts";
 import { askHint, type Forbidden, forbiddenRefusal, notShared, type Places, siteOf } from "./reach.ts";
 
 /** An agent is the token that it calls with. */
@@ -44,6 +45,8 @@ export interface GrantRules extends Forbidden {
   stops: readonly Stop[];
   /** Tabs in which the user said stop. They are out of every agent's reach. */
   stoppedTabs: readonly number[];
+  /** The tab in which the user is recording a bug. That is read for `popupUser`, and nothing for any agent. */
+  recordedTab?: number | undefined;
 }
 
 type MaybeLevel = Level | null | undefined;
@@ -63,6 +66,10 @@ const originOf = (url: string): string | undefined => siteOf(url)?.origin;
 // Throughout, no `agentId` asks what any agent may do, and an id that no token has asks what every agent may.
 function grantsOf({ agentGrants }: GrantRules, agentId: string | undefined): readonly AgentGrant[] {
   return agentId ? agentGrants.filter(({ agent }) => agent.id === agentId) : agentGrants;
+}
+
+function recordingLevel(tabId: number | null, { recordedTab }: GrantRules, agentId?: string): MaybeLevel {
+  return tabId === recordedTab && (!agentId || agentId === popupUser.id) ? "read" : undefined;
 }
 
 /** The grants that name a site: those that let a shared tab go there, and an agent with control open it. */
@@ -97,7 +104,7 @@ function grantedLevel(tabId: number | null, places: Places, rules: GrantRules, a
   const framesReadOnlySite = (url: string): boolean =>
     ![origin, undefined].includes(originOf(url)) && namedLevel(url, rules, agentId) === "read";
   if (level === "control" && frames.some(framesReadOnlySite)) return "read";
-  return highest(level, rules.allTabs);
+  return highest(level, rules.allTabs, recordingLevel(tabId, rules, agentId));
 }
 
 function isStopped(places: Places, { stops }: GrantRules, agentId: string | undefined): boolean {
@@ -110,7 +117,11 @@ export function highestLevel(tabId: number | null, rules: GrantRules, agentId?: 
     return highest(rules.allTabs, highestOf([...siteGrants(rules, agentId), ...grantsOf(rules, agentId)]));
   if (rules.stoppedTabs.includes(tabId)) return undefined;
   const grants = [...rules.shares, ...grantsOf(rules, agentId)];
-  return highest(rules.allTabs, highestOf(grants.filter((grant) => grant.tabId === tabId)));
+  return highest(
+    rules.allTabs,
+    highestOf(grants.filter((grant) => grant.tabId === tabId)),
+    recordingLevel(tabId, rules, agentId),
+  );
 }
 
 /** Why a tab is out of reach, whatever site it is on. */

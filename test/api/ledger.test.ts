@@ -14,6 +14,7 @@ import { limits } from "../../api/contract/limits.ts";
 import { operations } from "../../api/contract/operations.ts";
 import { callsWith, requestFor, startBridge } from "../harness/bridge.ts";
 import { fakeBrowser, shakeHands } from "../harness/fake-browser.ts";
+import { dataOfReport } from "../harness/report.ts";
 import { scratch, until } from "../harness/scratch.ts";
 
 const credentialOf = ({ id, key }) => ({ kind: "pairing", pairing: id, secret: key });
@@ -134,7 +135,8 @@ test("Block takes a site's requests and lines out of every answer, and closes a 
   await agent.call("stop_capture", { capture: id });
   for (const [name, { example, status: done = 200 }] of captureRoutes) {
     const { status, text } = await agent.send(requestFor(name, { ...example, capture: id }));
-    expect([name, status, text]).toEqual([name, done, expect.not.stringMatching(/hidden|bank/)]);
+    const told = name === "get_report" ? JSON.stringify(dataOfReport(text)) : text;
+    expect([name, status, told]).toEqual([name, done, expect.not.stringMatching(/hidden|bank/)]);
   }
   expect(await agent.call("list_events", { capture: id })).toMatchObject({ total: 4, withheld: 8 });
   expect(await agent.call("list_requests", { capture: id })).toMatchObject({ total: 1, withheld: 2 });

@@ -59,7 +59,7 @@ const mayImport = {
 const layers = {
   "viewer/": "app, report > pages, embedded-capture > bridge > capture > ui",
   "api/server/":
-    "start > http > docs, perform, popup-feed, token-cleanup > handlers > bridge > recordings > link > access, wallet > read-body, file-response, files",
+    "start > http > docs, perform, popup-errands, popup-feed, token-cleanup > handlers > bridge > recordings > link > access, wallet > read-body, file-response, files",
   "extension/background/":
     "start > platform, dispatch > handlers, popup > captures > patches, emulation, storage, driving, reading, wallet > secrets > documents, guard > tabs > link > grants > lifetime",
   "extension/content/":

@@ -35,7 +35,7 @@ export interface Options {
   reloadError?: string | undefined;
 }
 
-const notInspected: Inspection = { notes: ["The page itself was not looked at."] };
+export const notInspected: Inspection = { notes: ["The page itself was not looked at."] };
 const noRules: FindRules = async () => ({ fields: [], notes: [] });
 
 async function conclude(evidence: Evidence, { limit, findRules = noRules }: Options): Promise<Diagnosis> {

@@ -1,7 +1,7 @@
 import { limits } from "../../contract/limits.ts";
 import { clipWithTotal } from "../../contract/paging.ts";
 import { findSecrets } from "../../contract/redaction/find-secrets.ts";
-import { type KnownSecrets, knownSecrets } from "../../contract/redaction/known-secrets.ts";
+import { type KnownSecrets, knownSecrets, type PageSecrets } from "../../contract/redaction/known-secrets.ts";
 import { REDACTED, redactBody, redactHeader, redactValue } from "../../contract/redaction/redact.ts";
 import { mayBeText } from "../bodies.ts";
 import type { Imported } from "./reader.ts";
@@ -21,8 +21,9 @@ export class FileSecrets {
     this.learnText(text, /^[^\s[{=]+=/.test(text.slice(0, limits.secretChars)) ? "form" : "text");
   }
 
-  known(): KnownSecrets {
-    return knownSecrets(this.found);
+  /** With what a browser knew besides. */
+  known({ values = [], names = [] }: PageSecrets = {}): KnownSecrets {
+    return knownSecrets({ values: [...this.found.values, ...values], cookies: this.found.cookies, names });
   }
 
   private learnHeader(line: string): void {
@@ -63,7 +64,8 @@ export function redactImported({ event: raw, data }: Imported, known: KnownSecre
   const event = { ...redactValue(raw, known), ...("request" in raw && { request: raw.request }) };
   if (raw.type === "websocket" && raw.binary && "text" in event)
     event.text = btoa(redactBody(Buffer.from(raw.text, "base64").toString("latin1"), "", known).text);
-  if ("text" in event) Object.assign(event, clipWithTotal(event.text, limits.consoleChars));
+  if ("text" in event && event.text.length > limits.consoleChars)
+    Object.assign(event, clipWithTotal(event.text, limits.consoleChars));
   if (data === undefined || !("body" in event) || !event.body) return { event };
   const { body } = event;
   const { text, count } = redactBody(data.toString("latin1"), body.contentType, known);

@@ -4,12 +4,16 @@ import { limits } from "../../contract/limits.ts";
 import type { Output } from "../../contract/operations.ts";
 import { shorten } from "../../contract/paging.ts";
 import type { KnownSecrets } from "../../contract/redaction/known-secrets.ts";
-import { redact } from "../../contract/redaction/redact.ts";
+import { redact, redactValue } from "../../contract/redaction/redact.ts";
 import type { Capture } from "../capture.ts";
+import { notInspected } from "../diagnosis/diagnose.ts";
+import { saveEvidence } from "../report/evidence.ts";
+import { saveExtra } from "../report/extras.ts";
 import type { CaptureStore } from "../store.ts";
 import { FileSecrets, redactImported } from "./file-secrets.ts";
 import { readHar } from "./har-reader.ts";
-import { type Provenance, tooLarge } from "./reader.ts";
+import { type Imported, type Provenance, tooLarge } from "./reader.ts";
+import { readReport } from "./report-reader.ts";
 import { Spool } from "./spool.ts";
 
 type Chunks = AsyncIterable<Uint8Array> | Uint8Array[];
@@ -36,6 +40,33 @@ async function drain(chunks: Chunks): Promise<void> {
   for await (const _ of chunks);
 }
 
+/** A report is HTML, and a HAR is JSON. */
+async function* readEither(chunks: AsyncGenerator<Uint8Array>, provenance: Provenance): AsyncGenerator<Imported[]> {
+  const { value: first = new Uint8Array() } = await chunks.next();
+  async function* whole(): AsyncGenerator<Uint8Array> {
+    yield first;
+    yield* chunks;
+  }
+  const isHtml = /^\s*</.test(new TextDecoder().decode(first.subarray(0, 1_000)));
+  yield* (isHtml ? readReport : readHar)(whole(), provenance);
+}
+
+/** Gives a capture what its report had besides events. */
+function restore(
+  capture: Capture,
+  report: NonNullable<Provenance["report"]>,
+  notes: string[],
+  known: KnownSecrets,
+): void {
+  const { browser, note, screenshot, evidence } = report;
+  const { url, startedAt, stoppedAt = capture.info.stoppedAt, stopReason = "requested", bodies } = report.info;
+  const inspection = evidence.inspection ?? notInspected;
+  saveEvidence(capture, { ...evidence, inspection: { ...inspection, notes: [...inspection.notes, ...notes] } }, known);
+  saveExtra(capture, "report", { note: note && redact(note, known), screenshot });
+  Object.assign(capture.info, redactValue({ url, browser }, known), { startedAt, stoppedAt, stopReason, bodies });
+  capture.save();
+}
+
 /** Reads the whole file before it stores any of it, since a secret at its end may also stand at its start. */
 export async function importCapture(
   { size, chunks }: { size: number; chunks: Chunks },
@@ -48,9 +79,9 @@ export async function importCapture(
   const spool = new Spool(store.folder);
   let capture: Capture | undefined;
   try {
-    for await (const group of readHar(limited(chunks, signal), provenance)) {
+    for await (const group of readEither(limited(chunks, signal), provenance)) {
       for (const each of group) secrets.learn(each);
-      spool.add(group);
+      spool.add(group, provenance.report && 0);
     }
     if (secrets.overflowed)
       provenance.notes.push("It has so many secrets that the later ones were redacted only by name and shape.");
@@ -61,6 +92,7 @@ export async function importCapture(
     capture.pairings = pairings();
     capture.saveInspection({ notes });
     await fill(capture, spool, known, signal);
+    if (provenance.report) restore(capture, provenance.report, notes, known);
     return { ...capture.info, notes };
   } catch (error) {
     capture?.stop("requested");
@@ -88,7 +120,7 @@ async function fill(capture: Capture, spool: Spool, known: KnownSecrets, signal:
     await setImmediate();
     signal.throwIfAborted();
   }
-  Object.assign(info, { url: info.url || firstUrl, startedAt: new Date(first).toISOString() });
+  Object.assign(info, { url: info.url || firstUrl, startedAt: new Date(Math.min(first, last)).toISOString() });
   capture.stop("requested", new Date(last));
   if (info.stopReason === "size_limit") throw tooLarge("The capture that it makes", limits.captureBytes);
   if (info.stopReason !== "requested")

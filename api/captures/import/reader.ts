@@ -1,5 +1,6 @@
 import { PillionError } from "../../contract/errors.ts";
 import type { Event } from "../../contract/events.ts";
+import type { Report } from "../../contract/report.ts";
 
 /** An event, with the body that it describes. */
 export interface Imported {
@@ -13,6 +14,8 @@ export interface Provenance {
   from: string;
   /** What it lacks. A diagnosis repeats these as its blind spots. */
   notes: string[];
+  /** What a report has besides its events. */
+  report?: Pick<Report, "info" | "browser" | "note" | "screenshot" | "evidence">;
 }
 
 /** Turns one kind of file into groups of events, not yet redacted. Groups are stored in the order of their first times. */

@@ -18,10 +18,11 @@ export class Spool {
     this.onDisk(() => unlinkSync(path));
   }
 
-  add(group: Imported[]): void {
+  /** Groups with the same `time` keep their order. */
+  add(group: Imported[], time: number = group[0]?.event.time ?? 0): void {
     const events = this.write(Buffer.from(JSON.stringify(group.map(({ event }) => event))));
     this.groups.push({
-      time: group[0]?.event.time ?? 0,
+      time,
       events,
       bodies: group.map(({ data }) => data && this.write(data)),
     });

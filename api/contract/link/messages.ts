@@ -1,11 +1,12 @@
 import * as z from "zod";
-import { type ErrorCode, errorCodes } from "../errors.ts";
+import { type ErrorCode, errorCodes, type Failure } from "../errors.ts";
 import { event } from "../events.ts";
 import { level } from "../fields.ts";
 import type { ActivityEntry, TokenInfo } from "../operations/agents.ts";
 import { capabilities } from "../operations/bridge.ts";
 import { pauseReason, stopReason } from "../operations/captures.ts";
 import type { CallName } from "./calls.ts";
+import { errand } from "./errands.ts";
 import { type FromWallet, toWallet } from "./wallet.ts";
 
 const hex256 = z.string().regex(/^[0-9a-f]{64}$/);
@@ -76,6 +77,8 @@ export const fromBrowser = z.discriminatedUnion("type", [
   z.object({ type: z.literal("events"), capture: z.string(), events: z.array(delivery) }),
   z.object({ type: z.literal("paused"), capture: z.string(), reason: pauseReason.nullable() }),
   z.object({ type: z.literal("stopped"), capture: z.string(), reason: stopReason }),
+  z.object({ type: z.literal("fields"), capture: z.string(), values: z.array(z.string()), names: z.array(z.string()) }),
+  z.object({ type: z.literal("errand"), id: z.int(), errand }),
   z.object({ type: z.literal("focused"), at: z.number() }),
   z.object({ type: z.literal("popup"), open: z.boolean() }),
   z.object({ type: z.literal("revoke_token"), id: z.string() }),
@@ -133,7 +136,14 @@ export type Handshake =
   | { type: "welcome"; proof: string; sealed: string }
   | { type: "refused"; reason: Refusal; link: number };
 
+export interface ErrandAnswer {
+  id: number;
+  value?: unknown;
+  error?: Failure | undefined;
+}
+
 export type FromBridge =
+  | ({ type: "errand_done" } & ErrandAnswer)
   | { type: "call"; id: number; name: CallName; input: unknown; agent?: Agent | undefined; refs: string }
   | { type: "cancel"; id: number }
   | ({ type: "overview" } & Overview)

@@ -44,6 +44,7 @@ export const captureInfo = z.object({
     gaps: z.int(),
   }),
   bytes: z.int(),
+  browser: z.object({ name: z.string(), version: z.string() }).optional().describe("The browser that recorded it."),
   imported: z
     .object({ at: z.string(), from: z.string().describe("The program that wrote the file.") })
     .optional()
@@ -112,14 +113,14 @@ export const captureOperations = {
       timeoutMs,
     }),
     output: captureInfo.extend({ reloadError: z.string().optional().describe("Why the reload did not finish.") }),
-    example: { tab: "active" },
+    example: { tab: "active", reload: false },
     command: "capture start",
     tool: {},
     profile: true,
   },
   import_capture: {
     ...shared,
-    summary: "Import a HAR file as a stopped capture",
+    summary: "Import a HAR file or a report as a stopped capture",
     description: "It is redacted like any other capture. A file that cannot be read leaves nothing behind.",
     method: "POST",
     path: "/v1/captures/import",

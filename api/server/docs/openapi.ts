@@ -1,6 +1,7 @@
 import { OpenAPIHono, type RouteConfig } from "@hono/zod-openapi";
 import { stringify } from "yaml";
 import * as z from "zod";
+import { errorCodes } from "../../contract/errors.ts";
 import { failure, stepResults } from "../../contract/fields.ts";
 import { limits } from "../../contract/limits.ts";
 import { hasBody, type Operation, pathFields } from "../../contract/operation.ts";
@@ -31,6 +32,34 @@ const errorBody = z
     error: failure.extend({ results: stepResults.optional().describe("What the steps before a failed one gave.") }),
   })
   .meta({ id: "Error" });
+
+const statusWords = {
+  400: "The input is not valid.",
+  401: "The token is missing, wrong or no longer good.",
+  403: "The user has not allowed it.",
+  404: "What the call names is not there.",
+  409: "The page is not in a state for it.",
+  503: "No browser is connected.",
+  504: "Time ran out.",
+  default: "Something else failed.",
+};
+
+/** Only what takes a timeout waits for a browser. */
+function errorStatusesOf({ input }: Operation): string[] {
+  return Object.keys(statusWords).filter((status) => "timeoutMs" in input.shape || !/409|503|504/.test(status));
+}
+
+function errorResponse(status: string, words: string): object {
+  const codes = Object.entries(errorCodes).flatMap(([code, { status: own }]) => {
+    if (code === "no_bridge" || code === "start_failed") return [];
+    if (own in statusWords) return String(own) === status ? `\`${code}\`` : [];
+    return status === "default" ? `\`${code}\` (${own})` : [];
+  });
+  return {
+    description: `${words} Codes: ${codes.join(", ")}.`,
+    content: { "application/json": { schema: { $ref: "#/components/schemas/Error" } } },
+  };
+}
 
 function accessNote({ access, controlWith }: Operation): string {
   if (access === "session") return "Needs the session token.";
@@ -86,8 +115,9 @@ function routeOf(name: string, operation: Operation): RouteConfig {
           ? { [operation.produces]: { schema: { type: "string", format: "binary" } } }
           : { "application/json": { schema: operation.output }, ...bytes },
       },
-      "4XX": { description: "Refused.", content: { "application/json": { schema: errorBody } } },
-      "5XX": { description: "Failed.", content: { "application/json": { schema: errorBody } } },
+      ...Object.fromEntries(
+        errorStatusesOf(operation).map((status) => [status, { $ref: `#/components/responses/${status}` }]),
+      ),
     },
   };
 }
@@ -118,6 +148,9 @@ export function openApiDocument(
     scheme: "bearer",
     description: "The session token, which the popup and `pillion token` show, or a named token.",
   });
+  app.openAPIRegistry.register("Error", errorBody);
+  for (const [status, words] of Object.entries(statusWords))
+    app.openAPIRegistry.registerComponent("responses", status, errorResponse(status, words) as never);
   for (const [name, operation] of Object.entries(entries)) app.openAPIRegistry.registerPath(routeOf(name, operation));
   const document = app.getOpenAPI31Document({
     openapi: "3.1.0",

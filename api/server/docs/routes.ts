@@ -2,6 +2,7 @@ import { readFile } from "node:fs/promises";
 import { type Context, Hono } from "hono";
 import { PillionError } from "../../contract/errors.ts";
 import { builtPath } from "../../home/installed.ts";
+import { startScript } from "./start-script.ts";
 
 const page = `<!doctype html>
 <html lang="en">
@@ -14,11 +15,6 @@ const page = `<!doctype html>
 <script src="/docs/swagger-ui-bundle.js"></script>
 <script src="/docs/start.js"></script>
 </html>`;
-
-// Without `validatorUrl: null`, Swagger UI sends the document's address to an online validator.
-const start = `SwaggerUIBundle({
-  url: "/openapi.json", dom_id: "#docs", validatorUrl: null, tryItOutEnabled: true, defaultModelsExpandDepth: -1,
-});`;
 
 const policy =
   "default-src 'self'; img-src 'self' data: blob:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'";
@@ -44,7 +40,8 @@ export function docsRoutes(): Hono {
       return c.body(toYaml(await documentFor(c)), 200, { "content-type": "application/yaml; charset=utf-8" });
     })
     .get("/docs", (c) => c.html(page, 200, { "content-security-policy": policy }))
-    .get("/docs/start.js", (c) => c.body(start, 200, script))
+    .get("/docs/", (c) => c.redirect("/docs"))
+    .get("/docs/start.js", (c) => c.body(startScript, 200, script))
     .get("/docs/swagger-ui-bundle.js", async (c) => c.body(await asset("swagger-ui-bundle.js"), 200, script))
     .get("/docs/swagger-ui.css", async (c) =>
       c.body(await asset("swagger-ui.css"), 200, { "content-type": "text/css" }),

@@ -34,12 +34,11 @@ function simplified(operation: Operation, whole: OpenApiDocument): object {
     .map(([name, schema]) => [name, { ...plain(name, schema), description: schema.description }]);
   const body = { type: "object", properties: Object.fromEntries(bodyFields), required, additionalProperties: false };
   const omit = typeof profile === "object" ? profile.omit : [];
-  const answers = Object.entries(responses)
-    .filter(([status]) => status !== "5XX")
-    .map(([status, { description, content }]) => [
-      status,
-      { description, content: asJson(flat(schemaIn(content), whole, omit)) },
-    ]);
+  const { status = 200 } = operation;
+  const answer = (description: string, schema: JsonSchema): object => ({
+    description,
+    content: asJson(flat(schema, whole, omit)),
+  });
   return {
     operationId,
     summary,
@@ -51,7 +50,10 @@ function simplified(operation: Operation, whole: OpenApiDocument): object {
         schema: schema && plain(name, schema),
       })),
     requestBody: hasBody(operation) ? { required: true, content: asJson(body) } : undefined,
-    responses: Object.fromEntries(answers),
+    responses: {
+      [status]: answer("Done.", schemaIn(responses[status]?.content)),
+      "4XX": answer("Refused.", { $ref: "#/components/schemas/Error" }),
+    },
   };
 }
 

@@ -3,10 +3,16 @@ import { harOf } from "../../captures/har.ts";
 import { liveEvents } from "../../captures/live-stream.ts";
 import { PillionError, toFailure } from "../../contract/errors.ts";
 import { eventFilter } from "../../contract/event-filter.ts";
+import { attachment } from "../file-response.ts";
 import type { Call, Handlers } from "./handler.ts";
 
 /** Pulls the next piece only when the reader has taken the last. It ends at once when the token or its access does. */
-function streamed(pieces: AsyncGenerator<string>, type: string, capture: Capture, { bridge, caller }: Call): Response {
+function streamed(
+  pieces: AsyncGenerator<string>,
+  headers: Record<string, string>,
+  capture: Capture,
+  { bridge, caller }: Call,
+): Response {
   const encoder = new TextEncoder();
   let finished = false;
   let finish = (): void => {};
@@ -45,7 +51,7 @@ function streamed(pieces: AsyncGenerator<string>, type: string, capture: Capture
     },
   });
   return new Response(body, {
-    headers: { "content-type": type, "cache-control": "no-store", "transfer-encoding": "chunked" },
+    headers: { ...headers, "cache-control": "no-store", "transfer-encoding": "chunked" },
   });
 }
 
@@ -53,7 +59,11 @@ export const captureExportHandlers: Handlers<"get_har" | "stream_events"> = {
   async get_har({ capture: id }, call) {
     const capture = call.bridge.recordings.find(id, call.caller);
     const view = await call.bridge.recordings.caughtUp(capture.info.id, call.caller);
-    return streamed(harOf(view), "application/json", capture, call);
+    const headers = {
+      "content-type": "application/json",
+      ...attachment(`pillion-${encodeURIComponent(capture.info.id)}.har`),
+    };
+    return streamed(harOf(view), headers, capture, call);
   },
 
   stream_events({ capture: id, after, maxChars, ...filter }, call) {
@@ -68,6 +78,6 @@ export const captureExportHandlers: Handlers<"get_har" | "stream_events"> = {
       (event) => event.seq > from && matches(event),
       maxChars,
     );
-    return streamed(events, "text/event-stream", capture, call);
+    return streamed(events, { "content-type": "text/event-stream" }, capture, call);
   },
 };

@@ -1,13 +1,25 @@
 import { diagnoseCapture, diagnoseRecollection, type Options } from "../../captures/diagnosis/diagnose.ts";
+import type { CaptureView } from "../../captures/view.ts";
+import type { Diagnosis } from "../../contract/operations/diagnosis.ts";
 import type { Bridge } from "../bridge.ts";
 import { loadBesideClean } from "./clean-load.ts";
 import { captureFreshLoad, patienceUntil, timeLeft } from "./fresh-load.ts";
-import type { Handlers } from "./handler.ts";
+import type { Call, Handlers } from "./handler.ts";
 import { inspectFor, inspectPage } from "./inspection.ts";
 import { mapStacks } from "./source-maps.ts";
 
 function rulesFrom({ filterRules }: Bridge, browserName?: string): Options["findRules"] {
   return (groups, page) => filterRules.ofRequests(groups, browserName ?? (page?.isFirefox ? "Firefox" : "Chromium"));
+}
+
+export async function diagnoseStored(
+  capture: CaptureView,
+  { limit, sourceMaps }: { limit: number; sourceMaps: boolean },
+  call: Call,
+): Promise<Diagnosis> {
+  const diagnosis = await diagnoseCapture(capture, { limit, findRules: rulesFrom(call.bridge) });
+  await mapStacks(diagnosis.findings, { tab: capture.info.tab, sourceMaps, capture }, call);
+  return diagnosis;
 }
 
 export const diagnosisHandlers: Handlers<"diagnose" | "diagnose_capture"> = {
@@ -43,8 +55,6 @@ export const diagnosisHandlers: Handlers<"diagnose" | "diagnose_capture"> = {
     const stored = bridge.recordings.find(id, caller);
     await inspectFor(stored, 0, context);
     const capture = await bridge.recordings.caughtUp(stored.info.id, caller);
-    const diagnosis = await diagnoseCapture(capture, { limit, findRules: rulesFrom(bridge) });
-    await mapStacks(diagnosis.findings, { tab: capture.info.tab, sourceMaps, capture }, context);
-    return diagnosis;
+    return diagnoseStored(capture, { limit, sourceMaps }, context);
   },
 };

@@ -14,6 +14,7 @@ import { docsRoutes } from "../docs/routes.ts";
 import { fileResponse } from "../file-response.ts";
 import { linkRoutes } from "../link/routes.ts";
 import { perform } from "../perform.ts";
+import { servePopupErrands } from "../popup-errands.ts";
 import { uploadOf } from "../read-body.ts";
 import { checkExtensionOrigin, checkHost, checkOrigin } from "./gate.ts";
 import { abortOnHangUp } from "./hang-up.ts";
@@ -66,6 +67,7 @@ export function mountRoutes(app: Hono, bridge: Bridge, upgrade: UpgradeWebSocket
   app.get("/health", () => json({ name: "pillion", version }, 200));
   app.route("/", docsRoutes());
   app.route("/", viewerRoutes(bridge));
+  app.route("/", servePopupErrands(bridge));
   app.route("/v1/link", linkRoutes({ ...bridge, walletOrigins: bridge.wallet?.origins }, upgrade));
 
   app.all("/mcp", (c) => serveMcp(c, bridge, callerOf(c, "mcp")));

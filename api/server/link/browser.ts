@@ -3,6 +3,7 @@ import { waits } from "../../contract/limits.ts";
 import type { CallInput, CallName, CallOutput } from "../../contract/link/calls.ts";
 import type {
   Agent,
+  ErrandAnswer,
   FromBridge,
   FromBrowser,
   Overview,
@@ -21,7 +22,7 @@ export interface Channel {
 }
 
 export type CaptureNews = Extract<FromBrowser, { capture: string }>;
-export type FromUser = Extract<FromBrowser, { type: "popup" | "revoke_token" | "grant" | "blocked" }>;
+export type FromUser = Extract<FromBrowser, { type: "popup" | "revoke_token" | "grant" | "blocked" | "errand" }>;
 export type Departure = "switched_off" | "unpaired" | "lost";
 
 export const connectHint: string =
@@ -115,6 +116,10 @@ export class Browser {
 
   tellWallet(message: FromWallet): void {
     if (!this.departure) this.send({ type: "wallet", message });
+  }
+
+  answerErrand(answer: ErrandAnswer): void {
+    if (!this.departure) this.send({ type: "errand_done", ...answer });
   }
 
   tellOverview(overview: Overview): void {

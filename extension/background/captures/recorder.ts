@@ -1,6 +1,7 @@
 import type { Event } from "../../../api/contract/events.ts";
 import { limits, waits } from "../../../api/contract/limits.ts";
 import type { CaptureOrder } from "../../../api/contract/link/calls.ts";
+import { popupUser } from "../../../api/contract/link/errands.ts";
 import type { Agent } from "../../../api/contract/link/messages.ts";
 import type { PauseReason, StopReason } from "../../../api/contract/operations/captures.ts";
 import { clipWithTotal } from "../../../api/contract/paging.ts";
@@ -10,16 +11,16 @@ import type { Places } from "../../rules/reach.ts";
 import type { Documents } from "../documents/documents.ts";
 import { isOwnRequest } from "../documents/own-requests.ts";
 import type { Grants } from "../grants/grants.ts";
-import { Call } from "../lifetime/call.ts";
+import type { Call } from "../lifetime/call.ts";
 import { countedHooks, listen, type Release, releaseAll } from "../lifetime/signal.ts";
 import type { Uplink } from "../link/link.ts";
 import type { Candidate, Patch } from "../patches/platform.ts";
 import type { Secrets } from "../secrets/secrets.ts";
-import { framesOf } from "../tabs/frames.ts";
 import type { Tab } from "../tabs/tabs.ts";
 import { Traffic } from "../tabs/traffic.ts";
 import { Exchange } from "./exchange.ts";
 import { Outbox } from "./outbox.ts";
+import { PageWatch } from "./page-watch.ts";
 import {
   type CapturesPlatform,
   type ConsoleLine,
@@ -48,6 +49,7 @@ export class Recorder implements TabSink {
   readonly begun: Promise<void> = this.beginning.promise;
   private lastRequest: number;
   private watch: Watch | undefined;
+  private pages: PageWatch | undefined;
   private release: Release = () => {};
   private stopping: Promise<void> | undefined;
   private stopped = false;
@@ -74,18 +76,32 @@ export class Recorder implements TabSink {
     return this.pauseReason !== null;
   }
 
+  get isUsers(): boolean {
+    return this.agent?.id === popupUser.id;
+  }
+
   async start(platform: CapturesPlatform, call: Call): Promise<void> {
     this.agent = call.agent;
+    const pages = new PageWatch(this.order, this.tabId, this.documents, call.agent, {
+      step: (event, places) => !this.ofOldPage && this.admits([...places, event.url]) && this.emit(event),
+      fields: (secrets) => this.uplink.send({ type: "fields", capture: this.order.capture, ...secrets }),
+      mayKeep: (places) => this.grants.levelAt(this.tabId, places, call.agent.id) === "control",
+    });
+    this.pages = pages;
     const enter = ({ tabId, frameId, url }: Navigation): void => {
-      if (tabId === this.tabId && url.startsWith("http")) void this.enter(frameId);
+      if (tabId === this.tabId) void pages.enter(frameId, url);
     };
     const { onCommitted, onDOMContentLoaded, onHistoryStateUpdated, onReferenceFragmentUpdated } = chrome.webNavigation;
     this.release = releaseAll(
       this.grants.changed.on(() => this.review()),
+      () => pages.stop(),
       countedHooks(
         listen(onCommitted, (details) => {
           this.navigated(details, false);
-          enter(details);
+          // A page that comes back from the browser's cache brings its frames with it.
+          if (details.tabId === this.tabId && details.transitionQualifiers.includes("forward_back"))
+            void pages.enterAll();
+          else enter(details);
         }),
         listen(onDOMContentLoaded, enter),
         listen(onHistoryStateUpdated, (details) => this.navigated(details, true)),
@@ -94,8 +110,7 @@ export class Recorder implements TabSink {
     );
     this.watch = await platform.watch(this.tabId, this, call);
     if (this.stopping) return this.watch.stop();
-    const frames = (await framesOf(this.tabId)).filter(({ url }) => url.startsWith("http"));
-    await call.atMost(waits.secretFieldsMs, Promise.all(frames.map(({ id }) => this.enter(id))));
+    await call.atMost(waits.secretFieldsMs, pages.enterAll());
   }
 
   pageAnswered(): void {
@@ -173,7 +188,7 @@ export class Recorder implements TabSink {
   }
 
   async flush(): Promise<void> {
-    await this.watch?.flush();
+    await Promise.all([this.watch?.flush(), this.pages?.flush()]);
     // A flush follows the reload. If that failed, the old page is the one to record after all.
     this.pageBegan();
     this.unannounced.announceAll();
@@ -184,7 +199,7 @@ export class Recorder implements TabSink {
   stop(reason: StopReason): Promise<void> {
     if (reason === "browser_disconnected") this.outbox.close();
     this.stopping ??= (async () => {
-      if (reason === "requested") await this.watch?.flush();
+      if (reason === "requested") await Promise.all([this.watch?.flush(), this.pages?.flush()]);
       const unwatched = this.watch?.stop();
       if (reason === "requested") await unwatched;
       this.unannounced.announceAll();
@@ -210,13 +225,6 @@ export class Recorder implements TabSink {
     const inReach =
       places.includes(initiator) || this.grants.reaches(this.tabId, [...places, initiator], this.agent?.id);
     return inReach ? initiator : "[out of reach]";
-  }
-
-  /** Enters a frame, to learn what its secret fields hold before its forms are sent. */
-  private async enter(frameId: number): Promise<void> {
-    if (this.order.secrets) return;
-    const settle = (call: Call) => this.documents.ask({ tabId: this.tabId, frameId }, "settle", {}, call);
-    await Call.inBackground(limits.documentWaitMs, settle, this.agent);
   }
 
   private admits(places: Places): boolean {
@@ -247,6 +255,7 @@ export class Recorder implements TabSink {
     if (reason === this.pauseReason || this.stopping) return;
     this.gap(null, `paused, because ${inReach ? this.interruption : "the tab went out of reach"}`);
     this.pauseReason = reason;
+    if (!reason) void this.pages?.enterAll();
     void this.outbox.flush().then(() => this.uplink.send({ type: "paused", capture: this.order.capture, reason }));
   }
 }

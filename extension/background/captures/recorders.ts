@@ -46,12 +46,19 @@ export class Recorders {
   }
 
   popupRows(titleOf: (tabId: number) => string): PopupState["captures"] {
-    return this.all().map(({ order, tabId, paused }) => ({
-      id: order.capture,
-      title: titleOf(tabId),
-      paused,
-      secrets: order.secrets,
-    }));
+    return this.all()
+      .filter((recorder) => !recorder.isUsers)
+      .map(({ order, tabId, paused }) => ({
+        id: order.capture,
+        title: titleOf(tabId),
+        paused,
+        secrets: order.secrets,
+      }));
+  }
+
+  /** The popup's own recording of a bug. */
+  ofUser(): Recorder | undefined {
+    return this.all().find(({ isUsers }) => isUsers);
   }
 
   find(capture: string): Recorder | undefined {
@@ -65,9 +72,10 @@ export class Recorders {
       this.changed.emit();
     });
     this.running.set(order.capture, recorder);
+    const starting = recorder.start(this.platform, call);
     this.changed.emit();
     try {
-      await call.within(recorder.start(this.platform, call));
+      await call.within(starting);
     } catch (error) {
       void recorder.stop("interrupted");
       throw error;

@@ -1,4 +1,5 @@
 import { limits } from "../../../api/contract/limits.ts";
+import { popupUser } from "../../../api/contract/link/errands.ts";
 import type { Holder } from "../../rules/levels.ts";
 import type { Call } from "../lifetime/call.ts";
 
@@ -14,7 +15,7 @@ export class Drivers {
 
   note(call: Call): void {
     const { id, name } = call.agent;
-    if (!id) return;
+    if (!id || id === popupUser.id) return;
     const drivers = this.byTab.get(call.tabId) ?? new Map<string, Driver>();
     const driver = drivers.get(id) ?? { agent: { id, name }, calls: 0, lastCallEnded: 0 };
     this.byTab.set(call.tabId, drivers.set(id, driver));

@@ -44,6 +44,7 @@ export class Grants {
   /** Resolves when the last Stop has learnt which site it was made on. */
   settled: Promise<unknown> = Promise.resolve();
   private bridgeHosts: string[] = [];
+  private recordedTab: number | undefined;
   private currentRules: GrantRules | undefined;
 
   private constructor(
@@ -72,6 +73,7 @@ export class Grants {
     this.currentRules = {
       ...{ allTabs, allowed, blocked, stops, shares, agentGrants },
       stoppedTabs: stopped.map(({ tabId }) => tabId),
+      recordedTab: this.recordedTab,
       bridge: { port, hosts: this.bridgeHosts },
     };
     return this.currentRules;
@@ -258,6 +260,11 @@ export class Grants {
       this.update({ pairing: null, on: false, allTabs: null, allowed: [], stops: [] }),
       this.updateSession({ shares: [], agentGrants: [], stopped: [] }),
     ]);
+  }
+
+  letUserRecord(tabId: number | undefined): void {
+    this.recordedTab = tabId;
+    this.announce();
   }
 
   setBridgeHosts(hosts: string[]): void {

@@ -1,5 +1,5 @@
 import { limits, waits } from "../../../api/contract/limits.ts";
-import type { FromBridge, FromBrowser, Ready, Welcome } from "../../../api/contract/link/messages.ts";
+import type { ErrandAnswer, FromBridge, FromBrowser, Ready, Welcome } from "../../../api/contract/link/messages.ts";
 import { split } from "../../../api/contract/link/parts.ts";
 import type { FromWallet } from "../../../api/contract/link/wallet.ts";
 import type { Grants } from "../grants/grants.ts";
@@ -25,6 +25,7 @@ export class Link implements Uplink {
   /** Whether the bridge has other browsers too. */
   readonly othersConnected = new Signal<[others: boolean]>();
   readonly cancelled = new Signal<[id: number]>();
+  readonly errandDone = new Signal<[answer: ErrandAnswer]>();
   readonly kept: Backlog;
   readonly welcomed = new Signal<[welcome: Welcome]>();
   readonly wallet = new Signal<[message: FromWallet]>();
@@ -147,6 +148,7 @@ export class Link implements Uplink {
       // Call numbers start again on each connection, so a late answer must not go to the next one.
       if (message.type === "call") this.called.emit(message, (answer) => this.channel === channel && this.send(answer));
       else if (message.type === "wallet") this.wallet.emit(message.message);
+      else if (message.type === "errand_done") this.errandDone.emit(message);
       else if (message.type === "tokens") this.goodTokens.emit(message.ids);
       else if (message.type === "goodbye") this.goodbye.emit();
       else if (message.type === "cancel") this.cancelled.emit(message.id);

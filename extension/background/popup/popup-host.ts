@@ -1,8 +1,10 @@
 import { messageOf, PillionError } from "../../../api/contract/errors.ts";
 import { limits } from "../../../api/contract/limits.ts";
+import { tokenIn } from "../../../api/contract/pasted-token.ts";
 import type { Command, FromPopup, ToPopup } from "../../popup/protocol.ts";
 import { OneAtATime } from "../lifetime/one-at-a-time.ts";
 import { listen, releaseAll } from "../lifetime/signal.ts";
+import { sendErrand } from "../link/errands.ts";
 import { explain } from "../link/explain.ts";
 import { changeGrants } from "./grant-commands.ts";
 import { type PopupParts, popupState } from "./popup-state.ts";
@@ -39,6 +41,7 @@ export class PopupHost {
         changed.on(refresh),
       ),
       this.parts.emulations.changed.on(refresh),
+      this.parts.bugRecording.changed.on(refresh),
       listen(chrome.tabs.onUpdated, refresh),
       listen(chrome.tabs.onActivated, refresh),
       listen(chrome.tabs.onRemoved, refresh),
@@ -119,6 +122,16 @@ export class PopupHost {
         return void (await this.parts.patches.remove(({ id }) => command.ids.includes(id)));
       case "end_emulation":
         return this.parts.emulations.end((tabId) => tabId === command.tab);
+      case "bug_start":
+      case "bug_stop":
+      case "bug_draft":
+      case "bug_save":
+      case "bug_discard":
+        return this.parts.bugRecording.run(command);
+      case "open_viewer": {
+        const { path } = await sendErrand(this.parts.link, command);
+        return void (await chrome.tabs.create({ url: `http://127.0.0.1:${grants.settings.port}${path}` }));
+      }
       case "dismiss":
         return this.parts.refusals.clear();
       default:
@@ -132,10 +145,8 @@ function checkedPort(port: number): number {
   throw new Error("The port is a number from 1 to 65535.");
 }
 
-/** The token out of whatever came along with it: spaces, quotes, `Bearer`, or the whole curl line. */
 function pastedToken(pasted: string): string {
-  const token =
-    /bearer\s+["'`“‘]?([\w.~+/=-]+)/i.exec(pasted)?.[1] ?? pasted.replace(/^\s*token:|[\s"'`“”‘’\u200b]/gi, "");
+  const token = tokenIn(pasted);
   if (token.length >= limits.minTokenChars) return token;
   throw new Error("That is too short for a token. Copy all of it from the terminal, or from `pillion token`.");
 }

@@ -1,4 +1,5 @@
 import type { PopupState, ShownTab } from "../../popup/protocol.ts";
+import { levelAt } from "../../rules/levels.ts";
 import { isBlocked, isBridge, isWebPage, siteOf } from "../../rules/reach.ts";
 import type { Recorders } from "../captures/recorders.ts";
 import type { AgentCode } from "../documents/agent-code.ts";
@@ -10,6 +11,7 @@ import type { Link } from "../link/link.ts";
 import type { Patches } from "../patches/patches.ts";
 import type { Tab, Tabs } from "../tabs/tabs.ts";
 import type { WalletPages } from "../wallet/pages.ts";
+import type { BugRecording } from "./bug-recording.ts";
 import type { Refusals } from "./refusals.ts";
 import { everyAgent, summaryOf } from "./summary.ts";
 
@@ -24,6 +26,7 @@ export interface PopupParts {
   wallet: WalletPages;
   agentCode: AgentCode;
   refusals: Refusals;
+  bugRecording: BugRecording;
 }
 
 /** The origin on which a tab can be granted, if it can be. */
@@ -46,7 +49,9 @@ export async function popupState(parts: PopupParts, asking: boolean): Promise<Po
     title: tab.title || tab.url,
     origin: shareableOrigin(tab, grants),
     level: tab.incognito ? undefined : grants.levelAt(tab.id, [tab.url], everyAgent),
-    requested: grants.levelAt(tab.id, [tab.url]) !== grants.levelAt(tab.id, [tab.url], everyAgent),
+    requested:
+      levelAt(tab.id, [tab.url], { ...rules, recordedTab: undefined }) !==
+      grants.levelAt(tab.id, [tab.url], everyAgent),
     stopped: grants.isStopped(tab.id),
     blocked: isBlocked(tab.url, blocked),
   });
@@ -64,6 +69,7 @@ export async function popupState(parts: PopupParts, asking: boolean): Promise<Po
     agentGrants: rules.agentGrants
       .filter(({ tabId }) => tabId === undefined || find(tabId))
       .map((grant) => ({ ...grant, title: titleOf(grant.tabId) })),
+    bug: parts.bugRecording.popupState(),
     captures: recorders.popupRows(titleOf),
     refusals: refusals.popupRows(),
     questions: accessRequests.popupRows().map((question) => ({ ...question, title: titleOf(question.tabId) })),

@@ -12,7 +12,7 @@ import { clipRedacted } from "../../rules/safe-cuts.ts";
 
 /** These fields hold pillion's own words and ids, which stay whole even if someone's password is "request". */
 const ownFields = new Set(
-  "type level cause servedBy resourceType direction request method id tab patch action state mimeType reach tag removed".split(
+  "type level cause servedBy resourceType direction request method id tab patch action state mimeType role reach tag removed".split(
     " ",
   ),
 );
@@ -64,6 +64,8 @@ export function redactFailure(
 export function finishEvent<E extends Event>(event: E, known: KnownSecrets | undefined): E {
   const binary = event.type === "websocket" && event.binary;
   const clean = known ? redactAnswer(event, { raw: binary ? ["text"] : [] }, known) : { ...event };
+  if (event.type === "step" && "name" in clean && clean.name && clean.name.length > limits.stepNameChars)
+    clean.name = `${clipRedacted(event.name, clean.name, limits.stepNameChars - 1)}…`;
   if (!("text" in event && "text" in clean)) return clean;
   const whole = binary && known ? btoa(redactBody(atob(event.text), "", known).text) : clean.text;
   clean.text = clipRedacted(event.text, whole, limits.consoleChars);

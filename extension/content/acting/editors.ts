@@ -1,8 +1,10 @@
 // An editor may draw only a part of its document, and closes brackets and indents lines as they are typed. Its own
 // handlers for select-all, paste and copy reach the whole document, exactly. These events never touch the clipboard.
+
 import { waits } from "../../../api/contract/limits.ts";
 import { parseKey } from "../../rules/keys.ts";
 import { isSameDocument, tookValue } from "../../rules/values.ts";
+import { dispatchForAgent } from "../dom/agent-input.ts";
 import { drawFrames, nextFrame } from "../dom/next-frame.ts";
 import { isEditingHost } from "../dom/roles.ts";
 import { shortenShown } from "../dom/secret-fields.ts";
@@ -28,7 +30,7 @@ function offerClipboard(editor: Element, type: "copy" | "paste", clipboardData: 
   const event = new ClipboardEvent(type, { bubbles: true, cancelable: true, composed: true, clipboardData });
   // Firefox ignores `clipboardData` above, and shows the page only what is set on the page's own view of the event.
   Reflect.defineProperty(Reflect.get(event, "wrappedJSObject") ?? event, "clipboardData", { value: clipboardData });
-  return !editor.dispatchEvent(event);
+  return !dispatchForAgent(type, () => editor.dispatchEvent(event));
 }
 
 /** The editor's whole document, and whether it gave that itself. Otherwise it is only what is drawn. */

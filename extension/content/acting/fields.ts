@@ -2,6 +2,7 @@ import { PillionError } from "../../../api/contract/errors.ts";
 import { shorten } from "../../../api/contract/paging.ts";
 import { REDACTED } from "../../../api/contract/redaction/redact.ts";
 import { findChoice, listedIn } from "../../rules/values.ts";
+import { dispatchForAgent } from "../dom/agent-input.ts";
 import { focusedElement, isVisible, isWithin } from "../dom/hit-test.ts";
 import { isEditingHost, roleOf } from "../dom/roles.ts";
 import { holdsSecret, shortenShown } from "../dom/secret-fields.ts";
@@ -72,7 +73,7 @@ export function selectText(field: Element): void {
 }
 
 export function announceChange(field: Element): void {
-  field.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+  dispatchForAgent("input", () => field.dispatchEvent(new Event("input", { bubbles: true, composed: true })));
   field.dispatchEvent(new Event("change", { bubbles: true }));
 }
 

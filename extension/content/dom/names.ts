@@ -1,5 +1,5 @@
 import { nameFromIcon, nameFromNearby } from "./guessed-names.ts";
-import { contentRoles, controlRoles, fieldRoles, roleOf } from "./roles.ts";
+import { contentRoles, controlRoles, fieldRoles, isEditingHost, roleOf } from "./roles.ts";
 import { holdsSecret } from "./secret-fields.ts";
 import { renderedChildren } from "./shadow.ts";
 
@@ -59,6 +59,9 @@ function embeddedValue(element: Element, role: string): string | undefined {
 export class Names {
   // An element's own `labels` searches the whole document each time.
   private readonly labels = new Map<Node, Map<string, HTMLLabelElement[]>>();
+
+  /** `withoutValues` leaves out of a name what any field in it holds. */
+  constructor(private readonly options: { withoutValues?: boolean } = {}) {}
 
   of(element: Element, role: string): string {
     const attribute = (name: string): string => squeeze(element.getAttribute(name) ?? "");
@@ -158,6 +161,7 @@ export class Names {
     reading.seen.add(element);
     const tag = element.localName;
     const role = roleOf(element);
+    if (this.options.withoutValues && (fieldRoles.has(role) || isEditingHost(element))) return " ";
     const own =
       this.referredTo(element, reading) || (element === reading.named ? undefined : embeddedValue(element, role));
     if (own !== undefined) return ` ${own} `;

@@ -1,4 +1,5 @@
 // What form controls do by themselves for a real user, and not for a synthetic event.
+import { dispatchForAgent } from "../../dom/agent-input.ts";
 import { isVisible } from "../../dom/hit-test.ts";
 import { isOurs, renderedChildren } from "../../dom/shadow.ts";
 import { announceChange, commitChange } from "../fields.ts";
@@ -38,7 +39,7 @@ export function submitImplicitly({ form }: HTMLInputElement): void {
   const controls = [...(form?.elements ?? [])] as HTMLInputElement[];
   const button =
     controls.find(({ type }) => type === "submit") ?? form?.querySelector<HTMLElement>("input[type=image]");
-  if (button) button.click();
+  if (button) dispatchForAgent("click", () => button.click());
   else if (controls.filter((each) => each.localName === "input" && isTextField(each)).length <= 1)
     form?.requestSubmit();
 }
@@ -61,7 +62,7 @@ export function step(element: Element, by: number): boolean {
     const group = [...all].filter(({ name, form }) => name === element.name && form === element.form);
     const next = group.at((group.indexOf(element) + by) % group.length);
     focus(next);
-    next?.click();
+    dispatchForAgent("click", () => next?.click());
   } else return false;
   return true;
 }

@@ -1,4 +1,5 @@
 import { type Key, strokesOf } from "../../../rules/keys.ts";
+import { dispatchForAgent } from "../../dom/agent-input.ts";
 import { focusedElement } from "../../dom/hit-test.ts";
 import { nextTask } from "../../dom/next-task.ts";
 import type { RunningCall } from "../../protocol.ts";
@@ -58,7 +59,8 @@ function runDefaultAction(element: Element, pressed: Key): void {
   const input = element instanceof HTMLInputElement ? element : undefined;
   const shortcut = modifiers.includes("Control") || modifiers.includes("Meta");
   const shift = modifiers.includes("Shift");
-  const activate = (): void => withNewTabs(element, shortcut, () => (element as HTMLElement).click());
+  const activate = (): void =>
+    withNewTabs(element, shortcut, () => dispatchForAgent("click", () => (element as HTMLElement).click()));
   const isButton = element.matches(
     "button, summary, input:is([type=button], [type=submit], [type=reset], [type=image])",
   );

@@ -1,5 +1,6 @@
 import { dragPath } from "../../../rules/drag-path.ts";
 import type { Modifier } from "../../../rules/keys.ts";
+import { dispatchForAgent } from "../../dom/agent-input.ts";
 import { elementAt } from "../../dom/hit-test.ts";
 import { drawFrames, nextFrame } from "../../dom/next-frame.ts";
 import { nextTask } from "../../dom/next-task.ts";
@@ -64,7 +65,7 @@ function fire(
     : /^pointer|^(aux)?click|menu/.test(type)
       ? new PointerEvent(type, withPointer)
       : new MouseEvent(type, init);
-  return target?.dispatchEvent(event) ?? false;
+  return dispatchForAgent(type, () => target?.dispatchEvent(event) ?? false);
 }
 
 function move(point: Point, more: PointerEventInit = {}): Element | undefined {
