@@ -1,5 +1,6 @@
 import type { DialogPlan } from "../../../api/contract/operations/actions.ts";
 import type { Capabilities } from "../../../api/contract/operations/bridge.ts";
+import type { Input as OperationInput } from "../../../api/contract/operations.ts";
 import type { Click } from "../../content/protocol.ts";
 import type { Key } from "../../rules/keys.ts";
 import type { OpenDocument } from "../documents/document-port.ts";
@@ -16,6 +17,8 @@ export interface DrawingPlatform {
 }
 
 export interface DrivingPlatform extends DrawingPlatform {
+  /** For a browser that asks "Leave page?" only after real input. */
+  objectsToLeaving?(doc: OpenDocument, to: OperationInput<"navigate">, call: Call): Promise<boolean>;
   capabilities: Pick<Capabilities, "dialogsStayOpen">;
   /** Input for one action. */
   input(tabId: number, plan: DialogPlan, call: Call): Promise<Input>;

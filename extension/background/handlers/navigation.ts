@@ -24,7 +24,7 @@ import { withSignIn } from "../tabs/sign-in.ts";
 import type { Handlers } from "./handler.ts";
 
 interface Parts extends DocumentParts {
-  platform: TabsPlatform & Pick<DrivingPlatform, "capabilities">;
+  platform: TabsPlatform & Pick<DrivingPlatform, "capabilities" | "objectsToLeaving">;
   dialogs: Dialogs;
   driven: DrivenTabs;
   drawing: Drawing;

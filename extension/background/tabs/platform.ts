@@ -1,6 +1,4 @@
 import type { DialogPlan } from "../../../api/contract/operations/actions.ts";
-import type { Input } from "../../../api/contract/operations.ts";
-import type { OpenDocument } from "../documents/document-port.ts";
 import type { Call } from "../lifetime/call.ts";
 
 export interface TabsPlatform {
@@ -8,6 +6,4 @@ export interface TabsPlatform {
   reload(tabId: number, captured: boolean): Promise<void>;
   /** For a browser in which an open dialog cannot be answered. The call is about to load `url`. */
   answerLoadDialogs?(url: string, plan: DialogPlan, call: Call): Promise<void>;
-  /** For a browser that asks "Leave page?" only after real input. */
-  objectsToLeaving?(doc: OpenDocument, to: Input<"navigate">, call: Call): Promise<boolean>;
 }
