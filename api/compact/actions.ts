@@ -4,7 +4,8 @@ import { shortUrl } from "./events.ts";
 import { counted, lines, oneRow, words } from "./words.ts";
 import type { Writers } from "./writers.ts";
 
-const dialogLine = ({ type, message, state }: DialogSeen): string => `${type} ${JSON.stringify(message)}: ${state}`;
+export const dialogLine = ({ type, message, state }: DialogSeen): string =>
+  `${type} ${JSON.stringify(message)}: ${state}`;
 
 type Answer = Effects & {
   value?: string;

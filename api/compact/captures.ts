@@ -1,5 +1,6 @@
 import type { CaptureInfo, captureOperations, RequestRow } from "../contract/operations/captures.ts";
 import type { Output } from "../contract/operations.ts";
+import { dialogLine } from "./actions.ts";
 import { eventLine, redactions, servedByWord, shortUrl } from "./events.ts";
 import { listEnd, pageEnd } from "./omissions.ts";
 import { counted, lines, oneRow, size, words } from "./words.ts";
@@ -56,7 +57,12 @@ const deletion = ({ deleted, bytes }: Output<"delete_capture">) =>
   `Deleted ${counted(deleted.length, "capture")}, ${size(bytes)}.`;
 
 export const captureWriters: Writers<keyof typeof captureOperations> = {
-  start_capture: (capture) => lines(captureLine(capture), capture.reloadError && `[reload: ${capture.reloadError}]`),
+  start_capture: (capture) =>
+    lines(
+      captureLine(capture),
+      capture.reloadError && `[reload: ${capture.reloadError}]`,
+      capture.dialog && dialogLine(capture.dialog),
+    ),
   import_capture: (capture) => lines(captureLine(capture), ...capture.notes.map((note) => oneRow(`[${note}]`))),
   get_capture: captureLine,
   stop_capture: captureLine,

@@ -1,4 +1,5 @@
 import type { TabInfo, tabOperations } from "../contract/operations/tabs.ts";
+import { dialogLine } from "./actions.ts";
 import { downloadLine } from "./downloads.ts";
 import { shortUrl } from "./events.ts";
 import { omitted, silent } from "./omissions.ts";
@@ -22,7 +23,9 @@ export const tabWriters: Writers<keyof typeof tabOperations> = {
   list_tabs: ({ tabs, hidden, unanswered, hint }) =>
     lines(...tabs.map(tabLine), hidden && `[${counted(hidden, "tab")} out of reach]`, ...silent({ unanswered }), hint),
   open_tab: (tab) =>
-    tab.downloads ? lines(...tab.downloads.map(downloadLine), "[a file, so no tab stays open]") : tabLine(tab),
+    tab.downloads
+      ? lines(...tab.downloads.map(downloadLine), "[a file, so no tab stays open]")
+      : lines(tabLine(tab), tab.dialog && dialogLine(tab.dialog), ...(tab.otherDialogs ?? []).map(dialogLine)),
   get_tab: tabLine,
   update_tab: (tab) => `${tabLine(tab)} in a window of ${tab.width}x${tab.height}`,
   close_tab: ({ closed }) => `Closed ${closed}.`,

@@ -116,10 +116,13 @@ export class Recordings {
           // The error's own words may quote the URL, which may hold a secret.
           .catch(({ code = "timeout" }) => Promise.reject(new Error(`Its load did not finish: ${code}.`)))
       : browser.call("reload", load, loader);
-    const reloadError = await loading.then(() => undefined, messageOf);
+    const outcome = await loading.then(
+      ({ dialog }) => ({ dialog }),
+      (error) => ({ reloadError: messageOf(error) }),
+    );
     stall?.release();
     await this.flush(capture.info.id);
-    return { ...capture.info, reloadError };
+    return { ...capture.info, ...outcome };
   }
 
   /** Newest first, with the number that are closed. A read token is not shown those that kept secrets. */

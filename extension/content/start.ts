@@ -1,6 +1,7 @@
 import { type Failure, toFailure } from "../../api/contract/errors.ts";
 import type { Target } from "../../api/contract/target.ts";
 import { endAgentCode } from "./agent-code.ts";
+import { forgetCuts, hasCuts, mendCuts } from "./dom/cuts.ts";
 import { isUndrawn, useFrames } from "./dom/next-frame.ts";
 import { showOverlay } from "./dom/overlay.ts";
 import { watchSecretFields } from "./dom/secret-fields.ts";
@@ -31,6 +32,7 @@ function connect(handlers: ContentHandlers<keyof ContentCalls>): void {
   const on = (type: string, listener: () => void): void =>
     window.addEventListener(type, (event) => event.isTrusted && listener(), { signal, capture: true });
   let undrawn = false;
+  let unanswered = 0;
   let leavingFor: string | undefined;
   const leases: ((first: number) => void)[] = [];
   const lease = (count: number): Promise<number> => {
@@ -69,6 +71,7 @@ function connect(handlers: ContentHandlers<keyof ContentCalls>): void {
     const { id, name, input, deadline, letter, committed } = message;
     const undos: (() => void)[] = [];
     calls.set(id, undos);
+    unanswered++;
     // A call held up by a dialog has already been reported as timed out, and must not run now.
     const hasEnded = (): boolean => Date.now() > deadline || signal.aborted || !calls.has(id);
     const mayRun = (): boolean => {
@@ -84,8 +87,10 @@ function connect(handlers: ContentHandlers<keyof ContentCalls>): void {
       return true;
     };
     // The background must know the secrets before it has the answer. Eval's is not redacted, and need not wait.
-    const answer = (outcome: { value: unknown } | { error: Failure }): void => {
-      if (String(name) !== "runInPage") reportFields();
+    const answer = async (found: { value: unknown } | { error: Failure }): Promise<void> => {
+      const isRedacted = String(name) !== "runInPage";
+      if (isRedacted) reportFields();
+      const outcome = isRedacted && hasCuts() ? await mendCuts(found, show) : found;
       if (undrawn !== isUndrawn()) {
         undrawn = !undrawn;
         send({ undrawn });
@@ -97,7 +102,7 @@ function connect(handlers: ContentHandlers<keyof ContentCalls>): void {
       const learning = learnHiddenAttributes(selector ?? target?.selector, allRoots, show);
       if (learning) await learning;
       if (!mayRun()) return;
-      answer({
+      await answer({
         value: await handlers[name](input as never, {
           throwIfEnded() {
             if (hasEnded()) throw new Error("The call has ended.");
@@ -117,9 +122,10 @@ function connect(handlers: ContentHandlers<keyof ContentCalls>): void {
       });
     } catch (error) {
       // The background knows why a call ended, and says so itself.
-      if (!hasEnded()) answer({ error: toFailure(error) });
+      if (!hasEnded()) await answer({ error: toFailure(error) });
     } finally {
       if (undos.length === 0) calls.delete(id);
+      if (--unanswered === 0) forgetCuts();
     }
   });
   on("beforeunload", () => {

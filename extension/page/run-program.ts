@@ -32,6 +32,7 @@ function makeRunner(describe: typeof describeValue, maxDepth: number, endEvent: 
   const hearEnd = (event: Event): void => {
     const which: string = (event as CustomEvent).detail;
     if (groups[which]) groups[which].ended = true;
+    else if (which === "all") for (const id in groups) (groups[id] as Run).ended = true;
     else if (which === "running") for (const id in running) (running[id] as Run).ended = true;
     else if (running[which]) running[which].ended = true;
     else running[which] = { ended: true };

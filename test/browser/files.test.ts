@@ -83,6 +83,10 @@ inBrowser("files", () => {
     site.routes["/to-blocked"] = { status: 302, headers: { location: `${site.third}/secret` } };
     const { refuses } = await open("");
     expect(await refuses("navigate", { url: `${site.url}/to-blocked` })).toMatchObject({ code: "site_not_allowed" });
+    const { gets } = await open("<a href=/to-blocked download>Save</a>");
+    await gets("click", { name: "Save" });
+    await until(() => site.hits("/to-blocked").length === 2);
+    await gets("wait", { networkIdle: true });
     expect(site.hits("/secret")).toEqual([]);
   });
 
@@ -116,7 +120,7 @@ inBrowser("files", () => {
     const right = `Basic ${btoa("ann:opensesame")}`;
     site.routes["/private/"] = ({ headers }) =>
       headers.authorization === right
-        ? page("In")
+        ? page(`In with opensesame, sent as ${right.slice(6)}`)
         : { status: 401, headers: { "www-authenticate": 'Basic realm="r"' }, body: "No" };
     site.routes["/away"] = { status: 302, headers: { location: `${site.other}/private/` } };
     const { does, refuses } = await open("");
@@ -127,6 +131,7 @@ inBrowser("files", () => {
     expect((await refuses("navigate", { ...given, url: `${site.url}/away` })).message).toContain("another origin");
     expect(site.seen.filter(({ headers }) => headers.authorization === right)).toEqual([]);
     expect(await does("navigate", given)).toMatchObject({ status: 200 });
+    expect((await does("get_text")).text).toMatch(/^In with \S*redacted\S*, sent as \S*redacted\S*$/i);
     expect(JSON.stringify(await bridge.call("list_activity"))).not.toContain("opensesame");
   });
 
@@ -137,6 +142,28 @@ inBrowser("files", () => {
       title: "true",
       dialog: { type: "confirm", message: "Sure?", state: "accepted" },
     });
+  });
+
+  test("open_tab and a diagnosis say what an alert said during the load", async () => {
+    site.routes["/alerts"] = page("<h1>Shop</h1><script>alert('No database')</script>");
+    const { id: tab, dialog } = await bridge.call("open_tab", { url: `${site.url}/alerts`, timeoutMs: 10_000 });
+    expect.soft(dialog).toEqual({ type: "alert", message: "No database", state: "dismissed" });
+    const { coverage } = await bridge.call("diagnose", { tab, reload: true, timeoutMs: 10_000 });
+    expect(coverage).toContain('dismissed: alert "No database"');
+  });
+
+  test("a label that is cut shows no part of another tab's secret", async () => {
+    await (await open("<input type=password value='correct horse battery staple'>")).snapshot();
+    const label = (chars) => `${"a ".repeat(chars / 2 - 10)}correct horse battery staple, and so on`;
+    const { snapshot, refuses, does } = await open(`<select><option>One<option>"${label(100)}</select>
+      <div style="cursor: pointer"><p>${label(80)}</p><button>In</button></div> <b style="--note: ${label(300)}">Bold</b>`);
+    const answers = [
+      await snapshot({ interactive: true }),
+      await refuses("fill", { selector: "select", value: "None" }),
+      await does("explain", { selector: "b", properties: ["--note"] }),
+    ];
+    for (const answer of answers) expect(JSON.stringify(answer)).toMatch(/a a \S*redacted/i);
+    expect(JSON.stringify(answers)).not.toContain("correct");
   });
 
   test.skipIf(browserName !== "chromium")("navigate fails at once if the page is told to stay", async () => {

@@ -76,6 +76,15 @@ inBrowser("what must not arrive", () => {
       "/": () => page(`<body><a href="${site.third}/pay">Bank</a><script>${script}</script>`),
       "/worker.js": worker,
       "/pay": page("Paid"),
+      "/cached": page(
+        "<p>Cached</p><script>onpageshow = (e) => fetch('/shown?' + e.persisted, { method: 'POST' })</script>",
+      ),
+      "/back": page("<script>onpageshow = () => fetch('/tick').then(() => history.back())</script>"),
+      "/file": { headers: { "content-disposition": "attachment; filename=a.txt" }, body: "File" },
+      "/hop": () => ({ status: 302, headers: { location: `${site.url}/file` } }),
+      "/sandbox": () =>
+        page(`<a target=_blank href="${site.third}/pay?popup">Popup</a> <a target=_top href="${site.third}/pay?top">Top</a>
+          <button onclick="fetch('${site.third}/pay?fetch', { mode: 'no-cors' }).catch(() => {}).then(() => fetch('/tried'))">Fetch</button>`),
       "/away": () => ({ status: 307, headers: { location: `${site.third}/pay` } }),
       "/orders": (request, _, body) => new Promise((give) => waiting.set(request.url, { give, body })),
     });
@@ -158,6 +167,65 @@ inBrowser("what must not arrive", () => {
       await until(() => user.inPopup(async () => (await api.tabs.query({ status: "loading" })).length === 0));
       await runs("post('/tick')");
       expect(arrived()).toEqual([]);
+    });
+
+    test("gets nothing from a sandboxed frame", async () => {
+      const { reads, gets, runs } = await visit();
+      await reads(`await new Promise((onload) => document.body.append(Object.assign(document.createElement("iframe"),
+        { sandbox: "allow-scripts allow-popups allow-top-navigation", src: "/sandbox", onload })))`);
+      const settled = () =>
+        until(() => user.inPopup(async () => (await api.tabs.query({ status: "loading" })).length === 0));
+      await gets("click", { name: "Fetch" });
+      await until(() => site.hits("/tried").length > 0);
+      expect((await gets("click", { name: "Popup" })).status).toBe(200);
+      await runs("post('/tick')");
+      await settled();
+      await gets("update_tab", { active: true });
+      expect.soft((await gets("click", { name: "Top" })).status).toBe(403);
+      await settled();
+      expect(arrived()).toEqual([]);
+    });
+
+    test("gets nothing from code that the back button would bring back", async () => {
+      const native = await user.visit(`${site.url}/cached`);
+      const { id } = (await bridge.call("list_tabs")).tabs.find(({ url }) => url.endsWith("/cached"));
+      await driveTab(
+        bridge,
+        id,
+      ).reads(`const send = (why) => fetch("${site.third}/pay?" + why, { mode: "no-cors" }).catch(() => {});
+        addEventListener("pageshow", () => { send("shown"); setInterval(send, 1, "timer") });
+        addEventListener("pageshow", async () => fetch("/revived"))`);
+      const away = () =>
+        user.inPopup((tab, url) => api.tabs.update(tab, { url, active: true }), native, `${site.other}/back`);
+      await expect.poll(() => site.hits("/shown").length).toBe(1);
+      await expect
+        .poll(
+          () =>
+            user.inPopup(async () =>
+              (await api.storage.session.get("guarded")).guarded.every(([, tab]) => tab.actingUntil < Date.now()),
+            ),
+          { timeout: 10_000 },
+        )
+        .toBe(true);
+      await away();
+      await expect.poll(() => site.hits("/shown").length).toBe(2);
+      expect([site.hits("/shown")[1].url, site.hits("/revived"), arrived()]).toEqual(["/shown?false", [], []]);
+      // A page with none of an agent's code does come back from the cache. Chromium does not always keep one.
+      await away();
+      await expect.poll(() => site.hits("/shown")[2]?.url).toMatch(onChromium ? "/shown" : "/shown?true");
+      const { reads, does } = driveTab(bridge, id);
+      await reads("window.left = 1");
+      await does("navigate", { url: `${site.url}/pay` });
+      await does("navigate", { go: "back" });
+      expect(await reads("[location.pathname, 'left' in window]")).toEqual(["/cached", false]);
+    });
+
+    test("takes with it the downloads that it redirected", async () => {
+      const { does } = await visit();
+      const [{ id }] = (await does("navigate", { url: `http://hop.localhost:${site.port}/hop` })).downloads;
+      expect((await bridge.call("get_download_text", { id })).text).toBe("File");
+      await user.addSite("block", "hop.localhost");
+      await expect.poll(() => bridge.refusal("get_download_text", { id })).toMatchObject({ code: "site_not_allowed" });
     });
 
     test("is the user's to visit, in another tab and in the agent's", async () => {

@@ -173,6 +173,16 @@ export const brokenPages = {
     request: "/site.css",
     routes: () => ({ "/": shop("<link rel=stylesheet href=/site.css>"), "/site.css": fallback }),
   },
+  "an empty stylesheet": {
+    cause: "wrong_type",
+    telltales: [/site\.css/, /empty/],
+    routes: () => ({ "/": shop("<link rel=stylesheet href=/site.css>"), "/site.css": "" }),
+  },
+  "an empty script that the page calls": {
+    cause: "wrong_type",
+    telltales: [/cart\.js/, /empty/],
+    routes: () => ({ "/": shop("<script src=/cart.js></script><script>drawCart()</script>"), "/cart.js": "" }),
+  },
   "a module served as plain text": {
     cause: "wrong_type",
     telltales: [/cart\.mjs/, /text\/plain/],

@@ -14,6 +14,10 @@ export const healthyPages = {
       "/charts.js": "var café",
     }),
   },
+  "an empty script that nothing misses": {
+    doubt: "/custom.js",
+    routes: () => ({ "/": shop("<script src=/custom.js></script>"), "/custom.js": "" }),
+  },
   "a socket": {
     routes({ server, port }) {
       const sockets = new WebSocketServer({ server }).on("connection", (socket) => {

@@ -1,5 +1,6 @@
-import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { appendFileSync, linkSync, mkdirSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { pdfText } from "../../api/server/files/pdf-text.ts";
 import { openSavedFile } from "../../api/server/files/saved-file.ts";
@@ -23,12 +24,21 @@ test("only the very file that a browser has just saved is opened", async () => {
   for (const file of [path, join(home, "own")]) writeFileSync(file, "abc");
   symlinkSync(path, link);
   const saved = { path, bytes: 3, startedAt: Date.now() - 60_000, endedAt: Date.now() };
-  const file = await openSavedFile(saved, home);
-  expect(await file.readFile("utf8")).toBe("abc");
-  await file.close();
+  expect(await text(await openSavedFile(saved, home))).toBe("abc");
+  const [twice, hidden, backdated] = ["twice", ".keys/key", "backdated"].map((name) => join(folder, name));
+  mkdirSync(join(folder, ".keys"));
+  for (const file of [hidden, backdated]) writeFileSync(file, "abc");
+  linkSync(join(home, "own"), twice);
+  writeFileSync(join(home, "single"), "abc");
+  symlinkSync(home, join(folder, "way"));
+  utimesSync(backdated, new Date(saved.startedAt), new Date(saved.startedAt));
   const others = [
     { path: link },
-    { path: join(home, "own") },
+    { path: join(home, "single") },
+    { path: join(folder, "way", "single") },
+    { path: twice },
+    { path: hidden },
+    { path: backdated, endedAt: saved.startedAt + 1_000 },
     { path: folder },
     { bytes: 4 },
     { startedAt: Date.now() + 60_000 },
@@ -36,4 +46,7 @@ test("only the very file that a browser has just saved is opened", async () => {
   ];
   for (const other of others)
     await expect(openSavedFile({ ...saved, ...other }, home)).rejects.toMatchObject({ code: "not_found" });
+  const opened = await openSavedFile(saved, home);
+  appendFileSync(path, "d");
+  await expect(text(opened)).rejects.toMatchObject({ code: "not_found" });
 });

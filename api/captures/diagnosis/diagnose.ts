@@ -1,4 +1,5 @@
 import type { Recollection } from "../../contract/link/calls.ts";
+import type { DialogSeen } from "../../contract/operations/actions.ts";
 import type { Diagnosis } from "../../contract/operations/diagnosis.ts";
 import type { Inspection } from "../../contract/page-state.ts";
 import { indexOf } from "../indexes.ts";
@@ -11,7 +12,7 @@ import { Findings } from "./findings.ts";
 import { withKnownErrors } from "./known-errors.ts";
 import { hiddenElementFaults, pageFaults } from "./page-faults.ts";
 import { ranked } from "./ranking.ts";
-import { failedIntegrity, wrongTypes } from "./refused-files.ts";
+import { emptyFiles, failedIntegrity, wrongTypes } from "./refused-files.ts";
 import { withoutRoutine } from "./routine.ts";
 import { StoredRequests } from "./stored.ts";
 import { hungRequests } from "./unfinished.ts";
@@ -33,6 +34,8 @@ export interface Options {
   findRules?: FindRules;
   /** Why the load that the capture watched did not finish. */
   reloadError?: string | undefined;
+  /** What the page asked during that load. */
+  dialog?: DialogSeen | undefined;
 }
 
 export const notInspected: Inspection = { notes: ["The page itself was not looked at."] };
@@ -94,7 +97,10 @@ export async function diagnoseCapture(capture: CaptureView, options: Options): P
     ...inBodies.faults.filter(({ request }) => !unparsed.some((other) => other.request?.row === request?.row)),
     ...hung.faults,
   ];
+  const empty = emptyFiles(stored, page, faults);
+  faults.push(...empty.faults);
 
+  const { dialog } = options;
   const { doubtfulPost } = findings;
   const leftOut = withheld.events + earlier.withheld.events;
   const unfinished = requests.fold.pending().length;
@@ -113,8 +119,10 @@ export async function diagnoseCapture(capture: CaptureView, options: Options): P
       doubtfulPost &&
       !doubtfulPost.cause &&
       `Firefox does not say whether the page could read the POST to ${pathOf(doubtfulPost.request.url)}, which has no CORS header.`,
-    ...[integrity, inBodies, hung].flatMap((judged) => judged.blindSpots),
+    ...[integrity, inBodies, hung, empty].flatMap((judged) => judged.blindSpots),
     options.reloadError,
+    dialog &&
+      `As it loaded, the page showed a dialog, which was ${dialog.state}: ${dialog.type} ${JSON.stringify(dialog.message)}.`,
     ungroupedIn(findings),
   ];
   return conclude({ faults, inspection, stored, seen, blindSpots }, options);

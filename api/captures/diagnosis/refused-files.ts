@@ -1,10 +1,11 @@
-// Scripts and stylesheets that arrive, and that the browser then will not use.
+// Scripts and stylesheets that arrive, and that the browser then will not use, or that have nothing in them.
 import { createHash } from "node:crypto";
 import { headerValue, mimeTypeOf } from "../../contract/content-type.ts";
 import type { PageFile, PageState } from "../../contract/page-state.ts";
+import { shorten } from "../../contract/paging.ts";
 import { parseUrl } from "../../contract/sites.ts";
 import type { FoldedRequest } from "../request-fold.ts";
-import { type Fault, faultOf } from "./fault.ts";
+import { type Fault, faultOf, pathOf } from "./fault.ts";
 import type { Judged, StoredRequests } from "./stored.ts";
 
 export const fallbackPage = {
@@ -77,4 +78,36 @@ export function failedIntegrity(stored: StoredRequests, page: PageState | undefi
     else if (!body) unchecked++;
   }
   return { faults, blindSpots: unchecked > 0 ? [`Integrity hashes not checked: ${unchecked}.`] : [] };
+}
+
+const emptyFile = { explanation: "The server sent it with nothing in it.", next: "Check the build that makes it." };
+const emptyNamed = 3;
+
+/** Many a healthy site has an empty file, so one is a fault only where the page shows that something is missing. */
+export function emptyFiles(stored: StoredRequests, page: PageState | undefined, others: Fault[]): Judged {
+  const { index } = stored;
+  const { type, size, status } = index.columns;
+  const files = stored.succeeded().filter((row) => type.get(row) === "script" || type.get(row) === "stylesheet");
+  const isEmpty = (row: number): boolean => {
+    if (size.get(row) || status.get(row) !== 200) return false;
+    const length = headerValue(index.exchange(row).response?.headers, "content-length");
+    return length ? length === "0" : stored.wholeText(row) === "";
+  };
+  const empty = new Set(files.filter((row) => isEmpty(row) && !others.some(({ url }) => url === index.url(row))));
+  const leadsTo = others.filter(
+    ({ cause, evidence }) => cause === "exception" && /ReferenceError|provide an export/.test(evidence),
+  );
+  const isMissed = (row: number): boolean =>
+    type.get(row) === "script"
+      ? leadsTo.length > 0 || (!!page?.blank && others.length === 0)
+      : files.every((other) => type.get(other) === "script" || empty.has(other));
+  const faults = [...empty].filter(isMissed).map((row) => ({
+    ...stored.fault(row, "wrong_type", "it is empty"),
+    ...emptyFile,
+    ...(type.get(row) === "script" && { leadsTo }),
+  }));
+  const doubtful = [...empty].filter((row) => !isMissed(row)).map((row) => shorten(pathOf(index.url(row)), 100));
+  const more = doubtful.length > emptyNamed ? ` and ${doubtful.length - emptyNamed} more` : "";
+  const named = `Files that came empty, which the page may need: ${doubtful.slice(0, emptyNamed).join(", ")}${more}.`;
+  return { faults, blindSpots: doubtful.length > 0 ? [named] : [] };
 }

@@ -1,6 +1,7 @@
 import type { Event } from "../events.ts";
 import type { Level, Reach } from "../fields.ts";
 import { accessNeeded, type Needs, type Redaction, raisingFields, siteAskedFor } from "../operation.ts";
+import type { DialogSeen } from "../operations/actions.ts";
 import type { Bodies } from "../operations/captures.ts";
 import type { PatchInfo } from "../operations/patches.ts";
 import type { TabInfo } from "../operations/tabs.ts";
@@ -46,7 +47,7 @@ interface InternalCalls {
   describe: [{ timeoutMs: number }, { level: Level; reach: Reach; listeners: number }];
   tabs: [{ timeoutMs: number }, { tabs: TabInfo[]; hidden: number }];
   record: [CaptureOrder, { tab: string; url: string }];
-  reload: [{ tab: string; timeoutMs: number }, object];
+  reload: [{ tab: string; timeoutMs: number }, { dialog?: DialogSeen | undefined }];
   recall: [{ tab: string; timeoutMs: number }, Recollection];
   /** The positions are all in one script. */
   trace_positions: [{ tab: string; positions: Position[]; timeoutMs: number }, { traced: Traced[] }];

@@ -6,7 +6,7 @@ import type { Operation } from "../operation.ts";
 import { refusing, type Target, targetFields, targetProblem, targetReadings } from "../target.ts";
 import { downloadInfo } from "./downloads.ts";
 
-const dialogSeen = z.object({
+export const dialogSeen = z.object({
   type: z.string(),
   message: z.string(),
   state: z.enum(["open", "accepted", "dismissed"]),

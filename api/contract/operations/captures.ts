@@ -3,6 +3,7 @@ import { cause, event, eventType, initiator, resourceType, servedBy, storedBody 
 import { withTraits } from "../field-traits.ts";
 import { capture, flag, headers, listPage, match, tab, textPage, textPageOut, timeoutMs } from "../fields.ts";
 import type { Operation } from "../operation.ts";
+import { dialogSeen } from "./actions.ts";
 import { eventChars, minimumLevel } from "./reading.ts";
 
 export const bodies = z.enum(["text", "all", "none"]);
@@ -112,7 +113,10 @@ export const captureOperations = {
       bodies: bodies.default("text").describe("Which bodies to keep."),
       timeoutMs,
     }),
-    output: captureInfo.extend({ reloadError: z.string().optional().describe("Why the reload did not finish.") }),
+    output: captureInfo.extend({
+      reloadError: z.string().optional().describe("Why the reload did not finish."),
+      dialog: dialogSeen.optional().describe("The page opened it as it reloaded."),
+    }),
     example: { tab: "active", reload: false },
     command: "capture start",
     tool: {},

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { failure, flag, level, tab, timeoutMs, webUrl } from "../fields.ts";
 import type { Operation } from "../operation.ts";
+import { dialogSeen } from "./actions.ts";
 import { downloadInfo } from "./downloads.ts";
 
 export const tabInfo = z.object({
@@ -55,6 +56,8 @@ export const tabOperations = {
     }),
     output: tabInfo.extend({
       downloads: z.array(downloadInfo).optional().describe("The URL was a file, so the tab is closed again."),
+      dialog: dialogSeen.optional().describe("The page opened it as it loaded."),
+      otherDialogs: z.array(dialogSeen).optional(),
     }),
     example: { url: "about:blank" },
     command: "open <url>",

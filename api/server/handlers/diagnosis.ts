@@ -40,12 +40,12 @@ export const diagnosisHandlers: Handlers<"diagnose" | "diagnose_capture"> = {
     }
 
     const wanted = { tab: named, limit, timeoutMs, deadline };
-    const { capture, reloadError, clean } = against
+    const { capture, reloadError, dialog, clean } = against
       ? await loadBesideClean(wanted, context)
       : { ...(await captureFreshLoad(wanted, context)), clean: undefined };
     const { id, tab } = capture.info;
     const view = bridge.gate.view(capture, caller);
-    const diagnosis = await diagnoseCapture(view, { ...options, reloadError });
+    const diagnosis = await diagnoseCapture(view, { ...options, reloadError, dialog });
     await mapStacks(diagnosis.findings, { tab, sourceMaps, capture: view, deadline }, context);
     return { ...diagnosis, capture: id, clean };
   },

@@ -1,4 +1,5 @@
 import { Readable } from "node:stream";
+import { buffer } from "node:stream/consumers";
 import { PillionError } from "../../contract/errors.ts";
 import { limits } from "../../contract/limits.ts";
 import { browserOfTab } from "../../contract/tab-id.ts";
@@ -26,7 +27,7 @@ const bytesHint = "Save its bytes with `pillion download ID -o FILE`, or GET /v1
 export const downloadHandlers: Handlers<"get_download" | "get_download_text"> = {
   async get_download(input, call) {
     const { saved, file } = await openDownload(input, call);
-    return fileResponse(Readable.toWeb(file.createReadStream()) as ReadableStream, saved.mimeType, undefined);
+    return fileResponse(Readable.toWeb(file) as ReadableStream, saved.mimeType, undefined);
   },
 
   async get_download_text({ id, offset, maxChars, timeoutMs }, call) {
@@ -34,8 +35,8 @@ export const downloadHandlers: Handlers<"get_download" | "get_download_text"> = 
     const { browser, saved, file } = await openDownload({ id, timeoutMs }, call);
     const { name, mimeType } = saved;
     const tooLarge = new PillionError("too_large", `It is over ${limits.fileTextBytes / 1e6} MB.`, bytesHint);
-    const reading = saved.bytes > limits.fileTextBytes ? Promise.reject(tooLarge) : file.readFile();
-    const bytes = await reading.finally(() => file.close());
+    const reading = saved.bytes > limits.fileTextBytes ? Promise.reject(tooLarge) : buffer(file);
+    const bytes = await reading.finally(() => file.destroy());
     const isPdf = bytes.toString("latin1", 0, 5) === "%PDF-";
     const { text, note } = isPdf ? await pdfText(bytes, deadline) : plainText(bytes);
     const page = await browser.call("page_of_text", { text, mimeType, offset, maxChars, timeoutMs }, call.caller);

@@ -1,11 +1,13 @@
 import type { Capture } from "../../captures/capture.ts";
 import { limits } from "../../contract/limits.ts";
+import type { DialogSeen } from "../../contract/operations/actions.ts";
 import type { Call } from "./handler.ts";
 import { inspectFor } from "./inspection.ts";
 
 export interface FreshLoad {
   capture: Capture;
   reloadError: string | undefined;
+  dialog?: DialogSeen | undefined;
 }
 
 /** The share of a call's time for which a load may stand still: 5 s of the usual 30 s. */
@@ -25,7 +27,7 @@ export async function captureFreshLoad(
   const browser = bridge.browsers.choose({ tab });
   const stallMs = Math.max(limits.settleMs, timeoutMs * stallShare);
   const order = { tab, reload: true, secrets: false, bodies: "text", timeoutMs: timeLeft(deadline) } as const;
-  const { id, startedAt, reloadError } = await bridge.recordings.start(order, caller, { stallMs, url });
+  const { id, startedAt, reloadError, dialog } = await bridge.recordings.start(order, caller, { stallMs, url });
   const capture = bridge.recordings.find(id, caller);
   // Widgets fetch what they need after the load event. If this fails, the capture itself says why.
   if (!reloadError)
@@ -34,5 +36,5 @@ export async function captureFreshLoad(
   const patienceMs = reloadError || capture.info.counts.exceptions > 0 ? 0 : patienceUntil(deadline);
   await inspectFor(capture, patienceMs, context, Date.parse(startedAt));
   await bridge.recordings.stop(capture, timeoutMs);
-  return { capture, reloadError };
+  return { capture, reloadError, dialog };
 }

@@ -33,7 +33,7 @@ export class DownloadSources {
 
   constructor(
     private readonly claims: Claims,
-    private readonly found: (itemId: number, claim: Claim, places: Places) => void,
+    private readonly found: (itemId: number, claim: Claim, places: Places, route: string[]) => void,
   ) {
     claims.leaving.on((claim, { tabId, places }, url, due) => {
       const madeIn = /^(blob|data):/.test(url) && { madeIn: places };
@@ -125,7 +125,12 @@ export class DownloadSources {
           const isItsLink = typeof key !== "string" && (link ? key === link[0] : urls[0] === source.urls[0]);
           if (isItsLink || key === request?.[0]) this.sources.delete(key);
         }
-        this.found(item.id, source.claim, source.madeIn ?? [item.finalUrl || (source.urls.at(-1) as string)]);
+        this.found(
+          item.id,
+          source.claim,
+          source.madeIn ?? [item.finalUrl || (source.urls.at(-1) as string)],
+          source.madeIn ? [] : [item.url, ...source.urls],
+        );
       }
     }
   }

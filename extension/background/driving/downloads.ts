@@ -3,10 +3,11 @@ import { limits, waits } from "../../../api/contract/limits.ts";
 import type { SavedFile } from "../../../api/contract/link/calls.ts";
 import { randomId } from "../../../api/contract/link/proof.ts";
 import type { DownloadInfo } from "../../../api/contract/operations/downloads.ts";
-import { refusal } from "../../rules/levels.ts";
+import { refusal, standingRefusal } from "../../rules/levels.ts";
 import type { Places } from "../../rules/reach.ts";
 import type { DocumentParts } from "../documents/documents.ts";
 import type { Call } from "../lifetime/call.ts";
+import { listen, type Release } from "../lifetime/signal.ts";
 import type { Link } from "../link/link.ts";
 import { NoPage } from "../tabs/page-load.ts";
 import type { Claim, Claims } from "./claims.ts";
@@ -23,8 +24,11 @@ interface Download {
   tabId: number;
   /** The site that sent it, or the document that made it. */
   places: Places;
+  /** Every address that it was redirected through. */
+  route: string[];
   began: number;
   endedAt?: number;
+  failed?: boolean;
   told: boolean;
   /** It was in reach when its tab closed, and that tab's grants went. */
   outlivesTab?: boolean;
@@ -36,6 +40,7 @@ const nameOf = ({ filename }: Item): string => filename.split(/[\\/]/).at(-1) ??
 export class Downloads {
   private readonly sources: DownloadSources;
   private kept: Download[] = [];
+  private unlisten: Release | undefined;
 
   constructor(
     readonly claims: Claims,
@@ -43,10 +48,11 @@ export class Downloads {
     link: Link,
   ) {
     const { grants, tabs, driven } = parts;
-    this.sources = new DownloadSources(claims, (itemId, { agent, tabId }, places) => {
+    this.sources = new DownloadSources(claims, (itemId, { agent, tabId }, places, route) => {
       const id = grants.browserId + randomId(6);
-      this.kept.push({ id, itemId, agentId: agent.id, tabId, places, began: Date.now(), told: false });
+      this.kept.push({ id, itemId, agentId: agent.id, tabId, places, route, began: Date.now(), told: false });
       this.kept = this.kept.slice(-limits.downloadsKept);
+      this.watchEnds();
     });
     driven.adopted.on((sourceTabId, tabId) => this.sources.adopt(tabId, claims.find(sourceTabId)));
     tabs.closed.on((tabId) => {
@@ -56,6 +62,7 @@ export class Downloads {
     link.dropped.on(() => {
       this.kept = [];
       this.sources.forget();
+      this.watchEnds();
     });
   }
 
@@ -128,9 +135,22 @@ export class Downloads {
     }
   }
 
+  /** Firefox gives no time for a download's end, and the bridge refuses a file that has changed since then. */
+  private watchEnds(): void {
+    const running = (): Download[] => this.kept.filter(({ endedAt, failed }) => !endedAt && !failed);
+    const look = async (): Promise<void> => {
+      await Promise.all(running().map((each) => this.itemOf(each)));
+      if (running().length > 0) return;
+      this.unlisten?.();
+      this.unlisten = undefined;
+    };
+    if (running().length > 0) this.unlisten ??= listen(chrome.downloads.onChanged, () => void look());
+    void look();
+  }
+
   private async itemOf(download: Download): Promise<Item | undefined> {
     const [item] = await chrome.downloads.search({ id: download.itemId });
-    // Firefox gives no time for the end.
+    download.failed = !item || item.state === "interrupted";
     if (item?.state === "complete") download.endedAt ??= item.endTime ? Date.parse(item.endTime) : Date.now();
     return item;
   }
@@ -144,8 +164,10 @@ export class Downloads {
   }
 
   /** A link can lead anywhere with the user's cookies, so the file's own site has to be in reach. */
-  private refusalOf({ tabId, places, agentId, outlivesTab }: Download): PillionError | undefined {
+  private refusalOf({ tabId, places, route, agentId, outlivesTab }: Download): PillionError | undefined {
     const { rules } = this.parts.grants;
+    const onTheWay = standingRefusal(route, rules, agentId);
+    if (onTheWay) return onTheWay;
     if (outlivesTab === undefined) return refusal(tabId, places, "read", rules, agentId);
     return refusal(null, places, "read", outlivesTab ? { ...rules, allTabs: "read" } : rules, agentId);
   }

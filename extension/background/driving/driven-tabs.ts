@@ -1,3 +1,4 @@
+import { PillionError } from "../../../api/contract/errors.ts";
 import { limits, waits } from "../../../api/contract/limits.ts";
 import type { DialogPlan, DialogSeen, Effects } from "../../../api/contract/operations/actions.ts";
 import { isAbort } from "../../rules/navigation-errors.ts";
@@ -45,6 +46,20 @@ export class DrivenTab {
   actedWithin(ms: number): boolean {
     return Date.now() < this.actedUntil + ms;
   }
+}
+
+export const stayed = (): PillionError =>
+  new PillionError(
+    "navigation_failed",
+    "The page asked whether to leave it, and stayed.",
+    'It may hold unsaved work. To leave anyway, navigate with `dialog: "accept"`.',
+  );
+
+/** A navigation that the page's `beforeunload` dialog ends gives no event at all. */
+export function toldToStay(tab: DrivenTab, call: Call): Promise<never> {
+  const isRefused = (): boolean =>
+    tab.dialogs.some(({ type, state }) => type === "beforeunload" && state === "dismissed");
+  return new Promise((_, reject) => call.onEnd(tab.happened.on(() => isRefused() && reject(stayed()))));
 }
 
 export class DrivenTabs {

@@ -1,5 +1,5 @@
 import { PillionError } from "../../../api/contract/errors.ts";
-import { waits } from "../../../api/contract/limits.ts";
+import { limits, waits } from "../../../api/contract/limits.ts";
 import type { Effects } from "../../../api/contract/operations/actions.ts";
 import { hostIn } from "../../rules/hosts.ts";
 import { isBlocked } from "../../rules/reach.ts";
@@ -48,6 +48,7 @@ export class GuardedTabs implements Guard {
   private readonly changes = new OneAtATime();
   private readonly started = Promise.withResolvers<void>();
   private parts: { grants: Grants; platform: GuardPlatform } | undefined;
+  private actingEnds: ReturnType<typeof setTimeout> | undefined;
   private enforced: Promise<void> = Promise.resolve();
   // Made before any `await`, so that the navigation which wakes a service worker is heard.
   private unlisten: Release | undefined = this.listen();
@@ -125,13 +126,17 @@ export class GuardedTabs implements Guard {
     return this.openings.size > 0 ? Promise.all(this.openings) : undefined;
   }
 
+  acting(): boolean {
+    return this.calls.size > 0 || [...this.tabs.values()].some(({ actingUntil }) => Date.now() < actingUntil);
+  }
+
   openedByUser(tabId: number): boolean {
     return this.usersTabs.has(tabId);
   }
 
   isUsersNavigation(tabId: number, by: Navigator): boolean {
     const tab = this.tabs.get(tabId);
-    if (!tab) return by === "browser" || this.openedByUser(tabId);
+    if (!tab) return by !== "page" || this.openedByUser(tabId);
     return by !== "page" && !tab.agentLoads && (by === "browser" || this.callsIn(tabId).length === 0);
   }
 
@@ -172,10 +177,15 @@ export class GuardedTabs implements Guard {
     const tab = this.tabs.get(call.tabId);
     if (!tab) return;
     tab.agentLoads ||= loads;
+    const wasActing = this.acting();
     this.calls.set(call, { loads, opens, cancelled: 0 });
+    if (!wasActing && this.blocked().length > 0) void this.update();
     call.onEnd(() => {
       this.calls.delete(call);
       tab.actingUntil = Date.now() + waits.activationMs;
+      clearTimeout(this.actingEnds);
+      if (this.blocked().length > 0)
+        this.actingEnds = setTimeout(() => this.update(), waits.activationMs + limits.pollMs);
       // A navigation goes on after its call has been given up.
       if (loads && call.ranToItsEnd) tab.agentLoads = false;
     });

@@ -23,6 +23,8 @@ export interface Guard {
   hosts(tabId?: number): string[];
   /** Set while pillion opens a tab whose id is not known yet. It resolves when that tab is guarded. */
   opening(): Promise<unknown> | undefined;
+  /** An action is running or has just run, so a guarded page may open a pop-up. */
+  acting(): boolean;
   /** A page that is not guarded opened this tab. */
   openedByUser(tabId: number): boolean;
   isUsersNavigation(tabId: number, by: Navigator): boolean;

@@ -13,7 +13,7 @@ import { findEverywhere, hasTarget, targetIn } from "../documents/locate.ts";
 import { ChangeWatch } from "../driving/changes.ts";
 import type { Downloads } from "../driving/downloads.ts";
 import type { Drawing } from "../driving/drawing.ts";
-import type { DrivenTab, DrivenTabs } from "../driving/driven-tabs.ts";
+import { type DrivenTab, type DrivenTabs, stayed, toldToStay } from "../driving/driven-tabs.ts";
 import type { DrivingPlatform } from "../driving/platform.ts";
 import type { Call } from "../lifetime/call.ts";
 import type { Secrets } from "../secrets/secrets.ts";
@@ -53,13 +53,6 @@ async function beginNavigation(
   }
 }
 
-const stayed = (): PillionError =>
-  new PillionError(
-    "navigation_failed",
-    "The page asked whether to leave it, and stayed.",
-    'It may hold unsaved work. To leave anyway, give `dialog: "accept"`.',
-  );
-
 /** Asks the page whether it may be left, where the browser would not. A page that does not answer is left. */
 async function askToLeave(input: Input<"navigate">, tab: DrivenTab, call: Call, parts: Parts): Promise<void> {
   const { objectsToLeaving } = parts.platform;
@@ -74,13 +67,6 @@ async function askToLeave(input: Input<"navigate">, tab: DrivenTab, call: Call, 
     return;
   if (tab.plan.dialog !== "accept") throw stayed();
   tab.dialogs.push({ type: "beforeunload", message: "", state: "accepted" });
-}
-
-/** A navigation that the page's `beforeunload` dialog ends gives no event at all. */
-function toldToStay(tab: DrivenTab, call: Call): Promise<never> {
-  const isRefused = (): boolean =>
-    tab.dialogs.some(({ type, state }) => type === "beforeunload" && state === "dismissed");
-  return new Promise((_, reject) => call.onEnd(tab.happened.on(() => isRefused() && reject(stayed()))));
 }
 
 async function isThere(input: Input<"wait">, call: Call, parts: Parts): Promise<boolean> {
@@ -112,6 +98,7 @@ export const navigationHandlers = (parts: Parts): Handlers<"navigate" | "wait" |
     const { id: tabId, url: from } = await tabs.get(call.tabId, call);
     const refused = input.url && navigationRefusal(tabId, new URL(input.url).href, grants.rules, call.agent.id);
     if (refused) throw refused;
+    if (input.username !== undefined) parts.secrets.learnSignIn(input.username, input.password ?? "");
     const tab = await driven.takeTurn(input, call);
     // An earlier action may have moved the tab while this one waited.
     await tabs.get(tabId, call);

@@ -3,7 +3,7 @@ import type { DownloadInfo } from "../../../api/contract/operations/downloads.ts
 import { isBlocked } from "../../rules/reach.ts";
 import type { Downloads } from "../driving/downloads.ts";
 import type { Drawing } from "../driving/drawing.ts";
-import type { DrivenTabs } from "../driving/driven-tabs.ts";
+import { type DrivenTab, type DrivenTabs, toldToStay } from "../driving/driven-tabs.ts";
 import type { DrawingPlatform } from "../driving/platform.ts";
 import type { Grants } from "../grants/grants.ts";
 import type { GuardedTabs } from "../guard/guarded-tabs.ts";
@@ -31,6 +31,9 @@ interface Parts {
   downloads: Downloads;
   platform: TabsPlatform & DrawingPlatform;
 }
+
+/** These loads take no answer for a dialog, and one that stayed open would hold them up. */
+const dismiss = { dialog: "dismiss" } as const;
 
 export const tabHandlers = ({
   grants,
@@ -69,6 +72,7 @@ export const tabHandlers = ({
     if (!/^https?:|^about:blank$/.test(url))
       throw new PillionError("invalid_request", "That is no web URL.", "Use http(s).");
     let tabId = -1;
+    let tab: DrivenTab | undefined;
     let saved: DownloadInfo[] | undefined;
     const watchDownloads = downloads.watchNewTab(call);
     const create = async (): Promise<number> => {
@@ -77,6 +81,7 @@ export const tabHandlers = ({
       call.tabId = tabId;
       grants.drivers.note(call);
       watchDownloads();
+      if (url !== "about:blank") tab = await driven.takeTurn(dismiss, call);
       if (url !== "about:blank") void shared.then(() => drawing.hold(call));
       await Promise.all([shared, groupTab(tabId, call.agent.name)]);
       call.place = { tab: tabs.idOf(tabId) };
@@ -87,7 +92,7 @@ export const tabHandlers = ({
       return tabId;
     };
     const close = (): Promise<void> => chrome.tabs.remove(tabId).catch(() => {});
-    await platform.expectTab?.(url, call);
+    await Promise.all([platform.expectTab?.(url, call), platform.answerLoadDialogs?.(url, dismiss, call)]);
     try {
       const load = (): Promise<void> => withSignIn({}, call, () => loadPage(call, create));
       saved = await downloads.unlessFile(call, url === "about:blank" ? create() : load());
@@ -116,7 +121,8 @@ export const tabHandlers = ({
       );
     }
     if (url !== "about:blank") await drawing.hold(call).then(() => drawing.topFrames(call));
-    return tabs.describeFor(tabId, call);
+    const described = await tabs.describeFor(tabId, call);
+    return { ...described, ...tab?.takeDialogs() };
   },
 
   async update_tab({ active, width, height }, call) {
@@ -149,9 +155,10 @@ export const tabHandlers = ({
     const { id, url } = await tabs.get(call.tabId, call);
     if (url === "about:blank") return {};
     call.waitingFor = { what: "The page did not finish loading", hint: "Raise `timeoutMs`." };
-    await drawing.hold(call);
-    await loadPage(call, () => platform.reload(id, true).then(() => id));
-    return {};
+    const tab = await driven.takeTurn(dismiss, call);
+    await Promise.all([drawing.hold(call), platform.answerLoadDialogs?.(url, dismiss, call)]);
+    await Promise.race([loadPage(call, () => platform.reload(id, true).then(() => id)), toldToStay(tab, call)]);
+    return { dialog: tab.takeDialogs().dialog };
   },
 
   async list_frames(_, call) {

@@ -55,6 +55,10 @@ export class SecretMemory {
     this.compiled.clear();
   }
 
+  addValue(value: string): void {
+    if (remember(this.held, value.slice(0, limits.secretChars), limits.secretValues)) this.compiled.clear();
+  }
+
   documentGone(document: object): void {
     for (const value of this.holding.get(document) ?? []) remember(this.held, value, limits.secretValues);
     this.holding.delete(document);

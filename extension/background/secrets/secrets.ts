@@ -2,6 +2,7 @@ import { waits } from "../../../api/contract/limits.ts";
 import type { KnownSecrets } from "../../../api/contract/redaction/known-secrets.ts";
 import { redact, redactProse } from "../../../api/contract/redaction/redact.ts";
 import { parseUrl } from "../../../api/contract/sites.ts";
+import { byteString } from "../../rules/bytes.ts";
 import type { OpenDocument } from "../documents/document-port.ts";
 import type { Documents } from "../documents/documents.ts";
 import type { Grants } from "../grants/grants.ts";
@@ -69,6 +70,13 @@ export class Secrets {
     return this.known(tabId, scope);
   }
 
+  /** Learns the password of an HTTP sign-in, which is in no field, and the form that the Basic scheme sends it in. */
+  learnSignIn(username: string, password: string): void {
+    const basic = btoa(byteString(new TextEncoder().encode(`${username}:${password}`)));
+    for (const value of [password, basic]) if (value) this.memory.addValue(value);
+    this.store();
+  }
+
   learnHeaders(lines: readonly string[] | undefined): void {
     this.memory.addHeaders(lines);
   }
@@ -83,6 +91,10 @@ export class Secrets {
     await Promise.all(documents.openIn(tabId).map((doc) => this.followCookies(doc, true)));
   }
 
+  private store(): void {
+    void chrome.storage.session.set({ secrets: this.memory.values });
+  }
+
   private async followCookies({ tabId, places }: OpenDocument, again = false): Promise<void> {
     await this.cookies.follow(tabId, places.at(-1) ?? "", again);
   }
@@ -95,7 +107,7 @@ export class Secrets {
     const learn = (): void => {
       if (!doc.fields || !this.parts.link.connected) return;
       this.memory.fieldsHold(doc, tabId, doc.fields);
-      void chrome.storage.session.set({ secrets: this.memory.values });
+      this.store();
     };
     learn();
     doc.fieldsChanged.on(learn);

@@ -3,6 +3,7 @@ import { type KnownSecrets, knownSecrets } from "../../../api/contract/redaction
 import { shortenSafely } from "../../rules/safe-cuts.ts";
 import { areCodeBoxes, type FieldFacts, formsOf, type SecretKind, secretKindOf } from "../../rules/secret-fields.ts";
 import type { FieldSecrets } from "../protocol.ts";
+import { noteCut } from "./cuts.ts";
 
 /** An input or a textarea. */
 type Field = HTMLInputElement;
@@ -122,7 +123,10 @@ export function secretsOfPage(): KnownSecrets {
 
 /** Shortens the page's own words, without cutting a secret in half. */
 export function shortenShown(text: string, maxChars: number): string {
-  return text.length > maxChars ? shortenSafely(text, maxChars, secretsOfPage()) : text;
+  if (text.length <= maxChars) return text;
+  const short = shortenSafely(text, maxChars, secretsOfPage());
+  noteCut(text, short, maxChars);
+  return short;
 }
 
 /**

@@ -37,7 +37,7 @@ export async function answerLoadDialogs(url: string, plan: DialogPlan, call: Cal
   if (!url.startsWith("http")) return;
   const heard = ({ loadDialog }: { loadDialog?: DialogSeen }, sender: chrome.runtime.MessageSender): undefined => {
     if (loadDialog && sender.tab?.id === call.tabId && sender.frameId === 0)
-      dialogs.answeredAtOnce.emit(call.tabId, loadDialog);
+      dialogs.wasAnswered(call.tabId, loadDialog);
   };
   call.onEnd(listen(chrome.runtime.onMessage, heard));
   const code = `if(window===top)(${answerUntilLoaded})(${JSON.stringify(plan)})`;

@@ -9,10 +9,13 @@ function conditionsFor(guard: Guard, usersTabs: number[]): Condition[] {
   const [tabIds, hosts] = [guard.tabIds(), guard.hosts()];
   // A pop-up's first request leaves before a rule could name its tab, so these rules name the tabs that they spare.
   const elsewhere = { requestDomains, excludedInitiatorDomains: requestDomains };
+  const inNewTabs = { ...elsewhere, excludedTabIds: [...usersTabs, chrome.tabs.TAB_ID_NONE] };
   return [
     tabIds.length > 0 && { requestDomains, tabIds },
     hosts.length > 0 && { ...elsewhere, initiatorDomains: hosts, excludedTabIds: usersTabs },
-    guard.opening() && { ...elsewhere, excludedTabIds: [...usersTabs, chrome.tabs.TAB_ID_NONE] },
+    guard.opening() && inNewTabs,
+    // A sandboxed frame has no host by which to know its pop-ups.
+    guard.acting() && { ...inNewTabs, resourceTypes: [chrome.declarativeNetRequest.ResourceType.MAIN_FRAME] },
   ].filter((condition) => !!condition);
 }
 

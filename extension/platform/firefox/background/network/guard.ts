@@ -10,16 +10,19 @@ async function isAgents(details: RequestDetails, guard: Guard): Promise<boolean>
   const { tabId, type, originUrl } = details;
   await guard.opening();
   const tab = tabId < 0 ? undefined : await firefox.tabs.get(tabId).catch(() => undefined);
+  // What a sandboxed frame begins has no origin, like an address that the user typed.
+  const mayBeSandboxed = !hostIn(originUrl) && !originUrl?.startsWith("moz-extension:") && guard.acting();
   if (!guard.tabIds().includes(tabId)) {
     // A worker has no tab, and a pop-up's first request can come before the news of who opened it.
     const isNew = tab?.url === "about:blank" && !guard.openedByUser(tabId);
-    if (isNew && tab.openerTabId !== undefined) return guard.tabIds().includes(tab.openerTabId) && !!hostIn(originUrl);
+    if (isNew && tab.openerTabId !== undefined)
+      return guard.tabIds().includes(tab.openerTabId) && (!!hostIn(originUrl) || mayBeSandboxed);
     return (!tab || isNew) && guard.hosts().includes(hostIn(originUrl));
   }
   if (type === "main_frame") {
     if (originUrl?.startsWith("moz-extension:")) return !guard.isUsersNavigation(tabId, "extension");
-    // A sandboxed frame has no origin either, but the user can type only in a tab that is in front.
-    return !guard.isUsersNavigation(tabId, !originUrl && tab?.active ? "browser" : "page");
+    // The user can type only in a tab that is in front.
+    return !guard.isUsersNavigation(tabId, !originUrl && tab?.active && !mayBeSandboxed ? "browser" : "page");
   }
   // The page that the user went to may ask for things before its arrival is known.
   const [top = ""] = seenRequest(details).places;
