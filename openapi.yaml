@@ -299,6 +299,43 @@ paths:
                         - state
                         - bytes
                     description: The URL was a file, so the tab is closed again.
+                  dialog:
+                    type: object
+                    properties:
+                      type:
+                        type: string
+                      message:
+                        type: string
+                      state:
+                        type: string
+                        enum:
+                          - open
+                          - accepted
+                          - dismissed
+                    required:
+                      - type
+                      - message
+                      - state
+                    description: The page opened it as it loaded.
+                  otherDialogs:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        type:
+                          type: string
+                        message:
+                          type: string
+                        state:
+                          type: string
+                          enum:
+                            - open
+                            - accepted
+                            - dismissed
+                      required:
+                        - type
+                        - message
+                        - state
                 required:
                   - id
                   - browser
@@ -6264,6 +6301,24 @@ paths:
                   reloadError:
                     type: string
                     description: Why the reload did not finish.
+                  dialog:
+                    type: object
+                    properties:
+                      type:
+                        type: string
+                      message:
+                        type: string
+                      state:
+                        type: string
+                        enum:
+                          - open
+                          - accepted
+                          - dismissed
+                    required:
+                      - type
+                      - message
+                      - state
+                    description: The page opened it as it reloaded.
                 required:
                   - id
                   - tab
