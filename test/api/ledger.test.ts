@@ -136,7 +136,8 @@ test("Block takes a site's requests and lines out of every answer, and closes a 
   for (const [name, { example, status: done = 200 }] of captureRoutes) {
     const { status, text } = await agent.send(requestFor(name, { ...example, capture: id }));
     const told = name === "get_report" ? JSON.stringify(dataOfReport(text)) : text;
-    expect([name, status, told]).toEqual([name, done, expect.not.stringMatching(/hidden|bank/)]);
+    const expected = /^get_(profile|trace)$/.test(name) ? 404 : done;
+    expect([name, status, told]).toEqual([name, expected, expect.not.stringMatching(/hidden|bank/)]);
   }
   expect(await agent.call("list_events", { capture: id })).toMatchObject({ total: 4, withheld: 8 });
   expect(await agent.call("list_requests", { capture: id })).toMatchObject({ total: 1, withheld: 2 });
