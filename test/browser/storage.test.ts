@@ -51,7 +51,7 @@ inBrowser("a tab's storage and surroundings", () => {
       session: [{ name: "length" }],
       databases: [{ name: "shop", version: 3, stores: ["orders"] }],
     });
-    expect(held.unread).toBeUndefined();
+    expect(held.unread).toEqual([expect.stringContaining("Other hosts of this site have cookies")]);
     expect(await does("get_storage", { secrets: true, maxChars: 4, limit: 1 })).toMatchObject({
       local: [{ value: "dear", totalChars: 10 }],
       more: { cookies: 1 },
@@ -93,6 +93,7 @@ inBrowser("a tab's storage and surroundings", () => {
     await cookie({ name: "deep", value: "2", path: "/" });
     expect((await cookie({ name: "deep", path: "/a/b", remove: true })).removedCount).toBe(1);
     expect(await sentCookies(shop)).toContain("deep=2");
+    expect((await shop.does("get_storage")).unread).toBeUndefined();
     expect(await cookie({ remove: true, all: true })).toMatchObject({ removedCount: 4, cookies: [] });
     expect(await sentCookies(shop)).toBeUndefined();
   });

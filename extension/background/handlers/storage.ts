@@ -27,6 +27,8 @@ interface View {
   maxChars: number;
 }
 
+const otherHostsNote = "Other hosts of this site have cookies too. Only a tab on such a host lists or changes them.";
+
 /** The site is the one that the browser places the document on, and only if the document has that site's rights. */
 async function jarOf(doc: OpenDocument, call: Call, { tabs, platform }: Parts): Promise<CookieJar> {
   const url = siteOf(doc.places[0] ?? "");
@@ -47,8 +49,10 @@ function describeCookie(cookie: Cookie): SiteStorage["cookies"][number] {
 
 function readStorage({ match, secrets, limit, maxChars }: View, call: Call, parts: Parts): Promise<SiteStorage> {
   return parts.documents.read(topOf(call.tabId), call, async (doc) => {
-    const cookies = await (await jarOf(doc, call, parts)).list();
-    const { origin, unread, ...held } = await doc.ask("storage", { values: secrets }, call);
+    const jar = await jarOf(doc, call, parts);
+    const [cookies, hasOtherHosts] = await Promise.all([jar.list(), jar.hasOtherHosts()]);
+    const { origin, unread: ofPage, ...held } = await doc.ask("storage", { values: secrets }, call);
+    const unread = hasOtherHosts ? [...(ofPage ?? []), otherHostsNote] : ofPage;
     const known = await parts.secrets.knownTo(call);
     const matches = searcher(match);
     const more: Record<string, number> = {};

@@ -21,11 +21,25 @@ export class CookieJar {
   ) {}
 
   async list(): Promise<Cookie[]> {
+    return (await this.ofDomain()).filter((cookie) => isOwnCookie(cookie, this.site));
+  }
+
+  /** Whether other hosts of the site, such as its API's, have cookies that `list` leaves out. */
+  async hasOtherHosts(): Promise<boolean> {
+    const { hostname } = this.site.url;
+    const widest = getDomain(hostname, { allowPrivateDomains: true });
+    if (!widest) return false;
+    return (await this.ofDomain()).some(
+      ({ domain, hostOnly }) =>
+        isWithin(domain, widest) && (hostOnly ? domain !== hostname : !isWithin(hostname, domain)),
+    );
+  }
+
+  private ofDomain(): Promise<Cookie[]> {
     const { hostname } = this.site.url;
     const domain = getDomain(hostname) ?? hostname;
     const { storeId, platform } = this;
-    const all = await chrome.cookies.getAll({ domain, storeId, partitionKey: {}, ...platform.everyCookie });
-    return all.filter((cookie) => isOwnCookie(cookie, this.site));
+    return chrome.cookies.getAll({ domain, storeId, partitionKey: {}, ...platform.everyCookie });
   }
 
   async set(change: StorageChange): Promise<void> {
