@@ -14,7 +14,7 @@ const request = (url, ms, more = {}) => ({ url, ms, waitMs: 1, bytes: 9_000, blo
 test("a fast page has no finding, and a slow one's are ranked by cost", () => {
   const fast = {
     tasks: [{ url: "/a.js", ms: 60, count: 1 }],
-    requests: [request("/", 300), request("/a.css", 90, { blocksRendering: true })],
+    requests: [request("/", 300), request("/img/favicon.svg", 800), request("/a.css", 90, { blocksRendering: true })],
     shifts: [{ element: "p", score: 0.004, pixels: 2, atMs: 9 }],
   };
   expect(findingsOf(fast)).toEqual([]);

@@ -1,8 +1,10 @@
 // Finds which request of one run is which request of the other.
+
 import { operationsOf } from "../../contract/api-operation.ts";
 import { limits } from "../../contract/limits.ts";
 import { siteOf } from "../../contract/sites.ts";
 import { mayBeText } from "../bodies.ts";
+import { isFavicon } from "../favicon.ts";
 import { groupBy } from "./group-by.ts";
 import type { JsonComparer } from "./json-changes.ts";
 import { isNoiseParameter, pathShape, withoutNoise } from "./noise.ts";
@@ -50,7 +52,7 @@ export function sentFields({ sent }: RunRequest, text = isReadable(sent) ? sent.
 
 /** Browsers make these or leave them out as they please. */
 function isBrowsersOwn({ request: { method, url }, cause }: RunRequest): boolean {
-  return (method === "OPTIONS" && !cause) || /\/(favicon|apple-touch-icon)[\w-]*\.(ico|png|svg)(\?|$)/.test(url);
+  return (method === "OPTIONS" && !cause) || isFavicon(url);
 }
 
 function seriesOf(run: Run, json: JsonComparer): Map<string, Series> {

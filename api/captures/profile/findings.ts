@@ -1,6 +1,7 @@
 import { limits } from "../../contract/limits.ts";
 import type { LongTask, TimedRequest, Timings } from "../../contract/link/measurement.ts";
 import type { ProfileFinding } from "../../contract/operations/profile.ts";
+import { isFavicon } from "../favicon.ts";
 
 /** Bytes and shifts are ranked as time: a line of 10 Mbit/s, and a second for the shift at which a page stops being good. */
 const bytesEachMillisecond = 1_250;
@@ -25,7 +26,7 @@ function ofRequest({ url, ms, waitMs, bytes, blocksRendering }: TimedRequest): P
   if (blocksRendering && (isLarge || ms >= limits.renderBlockingMs))
     return [{ cause: "render_blocking", ...about, evidence }];
   if (isLarge && (waitMs ?? 0) < limits.slowMs) return [{ cause: "large_resource", ...about, evidence }];
-  return ms >= limits.slowMs ? [{ cause: "slow_request", ...about, evidence }] : [];
+  return ms >= limits.slowMs && !isFavicon(url) ? [{ cause: "slow_request", ...about, evidence }] : [];
 }
 
 function ofShift({ element, score, pixels, atMs }: Timings["shifts"][number]): ProfileFinding[] {
