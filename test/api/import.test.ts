@@ -3,8 +3,9 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { limits } from "../../api/contract/limits.ts";
 import { startBridge } from "../harness/bridge.ts";
+import { fakeBrowser } from "../harness/fake-browser.ts";
 import { overHttp } from "../harness/mcp.ts";
-import { scratch } from "../harness/scratch.ts";
+import { scratch, until } from "../harness/scratch.ts";
 
 const pairs = (all) => Object.entries(all).map(([name, value]) => ({ name, value }));
 const entry = (second, path, response, request = {}, more = {}) => ({
@@ -117,4 +118,34 @@ test("a bad file gets its cause, and leaves nothing behind", async () => {
   const headers = { "content-length": String(limits.importBytes + 1) };
   expect((await bridge.send({ method: "POST", path: "/v1/captures/import", headers, body: "{" })).status).toBe(413);
   expect(folders(bridge)).toEqual([]);
+});
+
+test("an import, a profile and its trace follow a later Block, and an import follows Off", async () => {
+  const bridge = await startBridge();
+  const slow = (url) => ({ url, ms: 900, waitMs: 800, bytes: 1, blocksRendering: false });
+  const measure = () => ({
+    ...{ url: "http://site.test/", vitals: {}, absent: {}, notes: [], tasks: [], shifts: [] },
+    culprits: { lcp: { element: "img", url: "https://bank.test/logo.png" } },
+    requests: [slow("http://site.test/a"), slow("https://bank.test/b")],
+    trace: { json: "{}", origins: ["http://site.test", "https://bank.test"] },
+  });
+  const browser = await fakeBrowser(bridge, { measure });
+  const agent = await bridge.as("Agent");
+  const file = har(entry(1, "/", content("text/html", "")), entry(2, "", {}, { url: "https://bank.test/b" }));
+  await agent.call("import_capture", { file });
+  const [{ id }] = (await agent.call("list_captures")).captures;
+  const { capture, findings } = await agent.call("profile", { tab: browser.tab });
+  const trace = () => agent.send({ path: `/v1/captures/${capture}/trace` });
+  expect([findings.length, (await trace()).status]).toEqual([2, 200]);
+
+  browser.send({ type: "blocked", sites: ["bank.test"] });
+  await until(async () => (await agent.call("list_requests", { capture: id })).withheld === 1);
+  const profile = await agent.call("get_profile", { capture });
+  expect(profile.findings).toMatchObject([{ url: "http://site.test/a" }]);
+  expect(JSON.stringify(profile)).not.toContain("bank");
+  expect((await trace()).body.error.code).toBe("site_not_allowed");
+
+  browser.send({ type: "bye", reason: "switched_off" });
+  await until(async () => (await agent.call("list_captures")).closed === 2);
+  expect((await agent.refusal("list_requests", { capture: id })).message).toContain("off");
 });
