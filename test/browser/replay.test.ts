@@ -68,7 +68,7 @@ inBrowser("replay, and patches that go by bodies", () => {
       { hits: 10, missed: 1, replay: { misses: [{ method: "POST", why: expect.stringContaining("another body") }] } },
     ]);
     if (browserName === "firefox") {
-      await bridge.evaluate(tab, "location.reload()");
+      expect((await bridge.refusal("navigate", { tab, go: "reload" })).hint).toContain("a replay");
       await until(async () => (await listed())[0].replay.misses.some(({ url }) => url === `${own.url}/`));
       expect((await listed())[0].limits.join()).toContain("the page's own among them");
       return;

@@ -178,7 +178,10 @@ async function followLoad(
 
 class LoadFailure extends PillionError {
   constructor(why: string) {
-    super("navigation_failed", `The page did not load: ${why}.`, "Check the URL, and that its server is up.");
+    const hint = /^NS_ERROR_ABORT$|BLOCKED_BY_CLIENT/.test(why)
+      ? "It was cancelled in the browser, as by a patch, a replay, offline emulation or a blocker. List the patches."
+      : "Check the URL, and that its server is up.";
+    super("navigation_failed", `The page did not load: ${why}.`, hint);
   }
 }
 
