@@ -40,11 +40,7 @@ test("odd input to any operation is answered as the contract says, or refused wi
 }, async () => {
   const bridge = await startBridge();
   const refuses = () => ({ error: { code: "unsupported", message: "Not here.", hint: "None." } });
-  const inBrowser = Object.keys(operations).filter((name) => operations[name].runs === "browser");
-  const browser = await fakeBrowser(
-    bridge,
-    Object.fromEntries([...inBrowser, "patches", "unpatch", "reload", "await_quiet"].map((name) => [name, refuses])),
-  );
+  const browser = await fakeBrowser(bridge, {}, { otherwise: refuses });
   const { id } = await bridge.call("start_capture", { tab: "active" });
   browser.feed(id, {
     type: "request",

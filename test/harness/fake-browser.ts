@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { WebSocket } from "ws";
+import { limits } from "../../api/contract/limits.ts";
 import { prover, randomId, randomSecret } from "../../api/contract/link/proof.ts";
 import { capabilities } from "../../api/contract/operations/bridge.ts";
 import { linkVersion } from "../../api/contract/version.ts";
@@ -44,7 +45,11 @@ export async function shakeHands(
 }
 
 /** A paired stand-in for a browser, for tests of the bridge alone. A handler that gives nothing never answers. */
-export async function fakeBrowser(bridge, handlers = {}, { id = randomId(6), able = {}, ...credential } = {}) {
+export async function fakeBrowser(
+  bridge,
+  handlers = {},
+  { id = randomId(6), able = {}, otherwise = undefined, ...credential } = {},
+) {
   const peer = await shakeHands(bridge, credential);
   const tab = `${id}1`;
   const calls = [];
@@ -84,10 +89,13 @@ export async function fakeBrowser(bridge, handlers = {}, { id = randomId(6), abl
     const { type, id: call, name, input } = JSON.parse(data);
     if (type !== "call") return;
     calls.push({ name, input });
-    const value = await { ...standard, ...handlers }[name]?.(input);
+    const value = await ({ ...standard, ...handlers }[name] ?? otherwise)?.(input);
     if (value?.error) peer.send({ type: "failure", id: call, error: value.error });
     else if (value) peer.send({ type: "result", id: call, value });
   });
+  // The bridge drops a browser that has been silent for a minute.
+  const heartbeat = setInterval(() => peer.send({ type: "ping" }), limits.heartbeatMs);
+  void peer.closed.then(() => clearInterval(heartbeat));
   const none = Object.fromEntries(Object.keys(capabilities.shape).map((name) => [name, false]));
   peer.send({ type: "ready", id, version: "1", capabilities: { ...none, ...able }, focusedAt: Date.now() });
   await until(async () => (await bridge.call("status")).browsers.some((browser) => browser.id === id));
