@@ -6,6 +6,8 @@ export const limits = {
   timeoutMs: 30_000,
   maxTimeoutMs: 600_000,
   requestBytes: 32 * MB,
+  /** A report's longest note goes in the address, at up to nine bytes a character. */
+  requestHeadBytes: 64_000,
   urlChars: 65_536,
   pageChars: 20_000,
   maxChars: 50 * MB,
@@ -92,6 +94,8 @@ export const limits = {
   unprovenPeers: 16,
   pairingWindowMs: 600_000,
   viewerCodeMs: 60_000,
+  /** The browser may first ask the user where to save. */
+  savedReportMs: 600_000,
   stepNameChars: 200,
   reportBytes: 50 * MB,
   reportFindings: 100,

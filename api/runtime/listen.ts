@@ -20,7 +20,10 @@ export async function listen(app: Hono, host: string, port: number): Promise<Lis
   const { wss, injectWebSocket, upgradeWebSocket } = createNodeWebSocket({ app });
   // A character is at most three bytes of UTF-8.
   wss.options.maxPayload = 3 * limits.linkPartChars + 1;
-  const server = createAdaptorServer({ fetch: app.fetch }) as Server;
+  const server = createAdaptorServer({
+    fetch: app.fetch,
+    serverOptions: { maxHeaderSize: limits.requestHeadBytes },
+  }) as Server;
   // Agents think between calls for longer than Node's five seconds.
   server.keepAliveTimeout = 120_000;
   injectWebSocket(server);

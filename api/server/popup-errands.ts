@@ -14,8 +14,8 @@ import type { Browser } from "./link/browser.ts";
 
 interface Bug {
   capture: string;
-  /** Its report, which waits for the browser to download it. */
-  file?: { code: string; name: string; html: string };
+  /** Its report, which waits for the browser to download it, once. */
+  file?: { code: string; expiry: number; name: string; html: string };
 }
 
 /** Does what popups ask for. Gives the route from which a browser downloads a report, by a code that only it was told. */
@@ -54,7 +54,8 @@ export function servePopupErrands(bridge: Bridge): Hono {
     const input = { capture: bug.capture, note, screenshot };
     const site = parseUrl(capture.info.url)?.hostname.replace(/[^\w.-]/g, "") || "page";
     const name = `bug-${site}-${capture.info.startedAt.slice(0, 10)}.html`;
-    bug.file = { code: randomSecret(), name, html: await makeReport(input, call) };
+    const html = await makeReport(input, call);
+    bug.file = { code: randomSecret(), expiry: Date.now() + limits.savedReportMs, name, html };
     return { path: `/saved-report/${bug.file.code}`, filename: name };
   };
 
@@ -77,8 +78,11 @@ export function servePopupErrands(bridge: Bridge): Hono {
   });
 
   return new Hono().get("/saved-report/:code", (c) => {
-    const file = [...bugs.values()].find((bug) => bug.file?.code === c.req.param("code"))?.file;
-    if (file) return reportResponse(file.html, file.name);
+    const bug = [...bugs.values()].find(({ file }) => file?.code === c.req.param("code"));
+    const file = bug?.file;
+    // The address stays in the browser's list of downloads, where other extensions can read it.
+    delete bug?.file;
+    if (file && file.expiry > Date.now()) return reportResponse(file.html, file.name);
     throw new PillionError("not_found", "That report is no longer on the bridge.", "Look in the browser's downloads.");
   });
 }

@@ -1,10 +1,11 @@
-import { writeFileSync } from "node:fs";
+import { statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { dataOpening } from "../../api/captures/report/page.ts";
 import { writeReport } from "../../api/captures/report/write-report.ts";
 import { CaptureStore } from "../../api/captures/store.ts";
-import { startBridge } from "../harness/bridge.ts";
+import { limits } from "../../api/contract/limits.ts";
+import { http, startBridge } from "../harness/bridge.ts";
 import { fakeBrowser } from "../harness/fake-browser.ts";
 import { dataOfReport } from "../harness/report.ts";
 import { scratch, until } from "../harness/scratch.ts";
@@ -24,7 +25,7 @@ async function recorded(events, options = {}) {
   await until(async () => (await bridge.call("get_capture", { capture: id })).counts.events === events.length);
   await bridge.call("stop_capture", { capture: id });
   const report = async (query = "") => (await bridge.send({ path: `/v1/captures/latest/report${query}` })).text;
-  return { bridge, report };
+  return { bridge, browser, report };
 }
 
 test("markup stays data, and an imported report gives the same report again", async () => {
@@ -69,6 +70,68 @@ test("a capture that kept secrets gives a report without them, wherever they sta
   expect([data.info.secrets, atob(data.bodies[4])]).toEqual([false, "You sent [redacted]"]);
   expect(JSON.stringify(await bridge.events())).toContain(secret);
   expect((await bridge.call("list_captures")).total).toBe(1);
+});
+
+/** Gives the bridge's answer, by which time it has also heard all that was sent before. */
+async function errand(browser, what) {
+  const id = browser.heard.length;
+  browser.send({ type: "errand", id, errand: what });
+  return until(() => browser.heard.slice(id).find((message) => message.id === id && message.type !== "call"));
+}
+
+test.for([false, true])("the session token's report has nothing of a blocked site (secrets: %s)", async (secrets) => {
+  const secret = "k8Zq3vTn71xWp0Lm";
+  const { bridge, browser, report } = await recorded(
+    [
+      ...exchange("r1", "http://bank.test/balance", "Overdrawn", [`Authorization: Bearer ${secret}`], 500),
+      ...exchange("r2", "http://site.test/cart", secrets ? secret : "[redacted]"),
+    ],
+    { secrets },
+  );
+  const block = (...sites) => {
+    browser.send({ type: "blocked", sites });
+    return errand(browser, { do: "discard_bug" });
+  };
+  await block("site.test");
+  expect((await bridge.refusal("get_report", { capture: "latest" })).code).toBe("site_not_allowed");
+  await block("bank.test");
+  browser.socket.close();
+  await bridge.connected(0);
+  const data = dataOfReport(await report());
+  expect(JSON.stringify(data)).not.toContain("bank.test");
+  expect(Object.values(data.bodies).map(atob)).toEqual(["[redacted]"]);
+  expect(data.leftOut).toEqual(["Events of blocked sites left out: 3."]);
+});
+
+test("what secret fields held is in a private file, and in no export", async () => {
+  const bridge = await startBridge();
+  const browser = await fakeBrowser(bridge);
+  const { id } = await bridge.call("start_capture", { tab: browser.tab, secrets: true });
+  browser.send({ type: "fields", capture: id, values: ["plum-tree-47"], names: ["word"] });
+  await bridge.call("stop_capture", { capture: id });
+  expect(statSync(join(bridge.home, "captures", id, "fields.json")).mode & 0o777).toBe(0o600);
+  for (const path of ["", "/report", "/har"]) {
+    const { status, text } = await bridge.send({ path: `/v1/captures/${id}${path}` });
+    expect([status, text.includes("plum-tree-47")]).toEqual([200, false]);
+  }
+});
+
+test("the longest note fits in the address, in any script", async () => {
+  const note = "壊".repeat(limits.noteChars);
+  const { report } = await recorded([]);
+  expect(dataOfReport(await report(`?${new URLSearchParams({ note })}`)).note).toBe(note);
+});
+
+test("the popup's report is downloaded once, and not by another site", async () => {
+  const bridge = await startBridge();
+  const browser = await fakeBrowser(bridge);
+  await errand(browser, { do: "record_bug", tab: browser.tab });
+  const save = async () => (await errand(browser, { do: "report_bug", note: "", screenshot: false })).value.path;
+  const status = async (path, headers = {}) => (await http(bridge.url + path, { headers })).status;
+  const path = await save();
+  expect(await status(path, { origin: "https://other.test" })).toBe(403);
+  expect(await status(path, { host: "other.test" })).toBe(403);
+  expect([await status(path), await status(path), await status(await save())]).toEqual([200, 404, 200]);
 });
 
 test("a report keeps to its limit by leaving out the largest bodies, then the oldest events, and says so", async () => {

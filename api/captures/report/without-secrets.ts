@@ -7,6 +7,7 @@ import { storageFailure } from "../../home/files.ts";
 import type { Capture } from "../capture.ts";
 import { FileSecrets, redactImported } from "../import/file-secrets.ts";
 import type { Imported } from "../import/reader.ts";
+import { Sieve } from "../sieve.ts";
 import type { CaptureView } from "../view.ts";
 import { evidenceOf, saveEvidence } from "./evidence.ts";
 import { readExtra } from "./extras.ts";
@@ -26,8 +27,8 @@ export async function copyWithoutSecrets(
   signal: AbortSignal,
 ): Promise<{ known: KnownSecrets; leftOut: string[] }> {
   const events: LoggedEvent[] = [];
-  const sieve = from.sieve();
-  const damaged = await from.read((event) => events.push(event), sieve);
+  // A secret that was sent to a blocked site may stand elsewhere too, so secrets are learned from every event.
+  const damaged = await from.read((event) => events.push(event), new Sieve());
   const withBody = async ({ seq, ...event }: LoggedEvent): Promise<Imported> => {
     signal.throwIfAborted();
     return { event, data: "body" in event && event.body ? await storedBody(from, seq) : undefined };
@@ -37,7 +38,8 @@ export async function copyWithoutSecrets(
   if (secrets.overflowed)
     throw new PillionError("too_large", "The capture has too many secrets to redact.", "Record it without `secrets`.");
   const known = secrets.known(readExtra(from, "fields"));
-  for (const event of events) copy.append([redactImported(await withBody(event), known)]);
+  const sieve = from.sieve();
+  for (const event of events) if (sieve.passes(event)) copy.append([redactImported(await withBody(event), known)]);
   if (copy.info.state === "stopped")
     throw new PillionError("storage_failed", "The redacted copy could not be written.", "Check the disk for room.");
 

@@ -11,12 +11,17 @@ export type Stance = readonly string[] | "off";
 
 const userMay = "The user can still read it with the command line, and you can delete it if it is yours.";
 
+const wasOn = ({ info, pages }: Capture, sites: readonly string[]): boolean =>
+  [info.url, ...pages].some((page) => isBlocked(page, sites));
+
 /**
  * Closes stored captures to named tokens as their browsers' grants change.
  * Stances are not stored: one may change while no bridge runs, so a browser that has not been heard counts as off.
  */
 export class CaptureGate {
   private readonly stances = new Map<string, Stance>();
+  /** What each browser blocked when it was last on. */
+  private readonly lastBlocked = new Map<string, readonly string[]>();
   private readonly changes = new EventEmitter<{ changed: [] }>().setMaxListeners(0);
 
   constructor(
@@ -27,6 +32,7 @@ export class CaptureGate {
   note(pairing: { id: string; pairedAt: string }, stance: Stance): void {
     if (!this.pairings.isLaunched(pairing.id)) for (const capture of this.store.all()) capture.claimFor(pairing);
     this.stances.set(pairing.id, stance);
+    if (stance !== "off") this.lastBlocked.set(pairing.id, stance);
     this.changes.emit("changed");
   }
 
@@ -55,6 +61,17 @@ export class CaptureGate {
     return caller.scope === "session" ? capture : viewWithout(capture, this.blockedFor(capture));
   }
 
+  /** For a file that is made to be sent to others. It holds nothing of a blocked site, whoever asks for it. */
+  viewToSend(capture: Capture): CaptureView {
+    const blocked = this.blockedFor(capture);
+    if (!wasOn(capture, blocked)) return viewWithout(capture, blocked);
+    throw new PillionError(
+      "site_not_allowed",
+      `The tab of capture ${capture.info.id} was on a site that is now blocked, and a report is made to be sent to others.`,
+      "Unblock the site in the popup, or record the bug again.",
+    );
+  }
+
   /** Calls `cut` when the caller may see less of the capture than now. Gives the function that ends the watch. */
   watch(capture: Capture, caller: Caller, cut: (why: PillionError) => void): () => void {
     if (caller.scope === "session") return () => {};
@@ -70,10 +87,7 @@ export class CaptureGate {
   }
 
   private blockedFor({ pairings }: Capture): string[] {
-    return pairings.flatMap((id) => {
-      const stance = this.stances.get(id);
-      return stance === "off" ? [] : (stance ?? []);
-    });
+    return pairings.flatMap((id) => this.lastBlocked.get(id) ?? []);
   }
 
   private closure(capture: Capture): PillionError | undefined {
@@ -86,8 +100,7 @@ export class CaptureGate {
       if (!stance) return closed("denied", "its browser has not connected since the bridge started", reopening);
       if (stance === "off") return closed("denied", "the user switched pillion off in its browser", reopening);
     }
-    const blocked = this.blockedFor(capture);
-    return [capture.info.url, ...capture.pages].some((page) => isBlocked(page, blocked))
+    return wasOn(capture, this.blockedFor(capture))
       ? closed("site_not_allowed", "the user has blocked a site that its tab was on", "Only the user can unblock it.")
       : undefined;
   }

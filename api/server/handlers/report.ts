@@ -45,7 +45,8 @@ export async function makeReport(input: Input<"get_report">, call: Call): Promis
   const unwatch = bridge.gate.watch(stored, caller, (why) => closed.abort(why));
   try {
     await inspectFor(stored, 0, call);
-    const view = await bridge.recordings.caughtUp(stored.info.id, caller);
+    await bridge.recordings.caughtUp(stored.info.id, caller);
+    const view = bridge.gate.viewToSend(stored);
     const screenshot = input.screenshot ? await screenshotFor(view, call) : undefined;
     const { known, leftOut = [] } = copy ? await copyWithoutSecrets(view, copy, signal) : {};
     const note = redact(input.note?.trim() ?? readExtra(view, "report")?.note ?? "", known) || undefined;
