@@ -66,7 +66,7 @@ function App(): VNode {
       </main>
       {hasPage.current && !isSignedIn && (
         <Dialog title="Sign in again">
-          <p>The bridge has been restarted, which ended your sign-in. You will go on where you were.</p>
+          <p>The bridge has been restarted, which ended your sign-in. Paste the token to go on where you were.</p>
           <SignInForm />
         </Dialog>
       )}

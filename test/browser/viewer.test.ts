@@ -2,6 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { beforeAll, expect, test } from "vitest";
+import { noSuchTab, tabId } from "../../api/contract/tab-id.ts";
 import { startBridge } from "../harness/bridge.ts";
 import { browserName, inBrowser, pairedUser } from "../harness/browser.ts";
 import { fakeBrowser } from "../harness/fake-browser.ts";
@@ -86,7 +87,10 @@ inBrowser("the viewer", () => {
     await open(paired);
     await user.choose("reach", "all");
     const { tabs } = await paired.call("list_tabs");
-    expect(tabs.filter(({ url }) => url.startsWith("http")).map(({ title }) => title)).toEqual(["Shop"]);
+    expect(tabs.filter(({ url }) => !/^(about|chrome):/.test(url)).map(({ title }) => title)).toEqual(["Shop"]);
+    const popup = tabId(tabs[0].browser, (await user.inPopup(() => api.tabs.getCurrent())).id);
+    expect((await paired.refusal("close_tab", { tab: popup })).message).toBe(noSuchTab(popup).message);
+    expect(await reader.run(() => localStorage.length)).toBe(0);
     await user.choose("reach", "shared");
     await expect.poll(() => reader.texts(".list strong")).toEqual(["Shop"]);
     const shop = tabs.find(({ title }) => title === "Shop").id;
@@ -100,6 +104,7 @@ inBrowser("the viewer", () => {
     await reader.sees("Save a report");
     await reader.sees("HTTP error", ".finding");
     await reader.press("Show the request");
+    await reader.sees((await paired.requests({ match: "/api/cart" }))[0].id, ".details dd");
     await reader.press("Response", ".details button");
     await reader.sees('"error": "no stock"', ".details");
     await reader.press("Copy as curl");
@@ -225,6 +230,8 @@ inBrowser("the viewer", () => {
     await bridge.call("import_capture", { file: harOf(['{"price":1}']) });
     await reader.press("Captures");
     await reader.press("", ".list a");
+    // The diagnosis moves the filter when it arrives.
+    await reader.sees("Nothing was found");
     await reader.type("[type=search]", "item");
     await bridge.stop();
     await reader.press("item-0", row);

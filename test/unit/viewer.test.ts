@@ -4,6 +4,7 @@ import { limits } from "../../api/contract/limits.ts";
 import { ViewerAccess } from "../../api/server/access/viewer-access.ts";
 import { indentJson } from "../../viewer/capture/indent-json.ts";
 import { filterRows, Rows } from "../../viewer/capture/rows.ts";
+import { between } from "../../viewer/ui/format.ts";
 
 const indented = (json) =>
   indentJson(json)
@@ -37,6 +38,10 @@ test("a request's events are one row, and no filter hides a gap", () => {
   for (const text of ["503", "CAFÉ", "get*caf"]) expect(ids("All", text)).toEqual(["r1", "3"]);
   expect(ids("Errors", "")).toEqual(["r1", "3"]);
   expect(ids("Console", "hello")).toEqual(["1", "3"]);
+});
+
+test("no part of a request takes less than no time", () => {
+  expect([between({ time: 11 }, { time: 7 }), between({ time: 7 }, { time: 11 })]).toEqual(["0 ms", "4 ms"]);
 });
 
 test("a sign-in code expires", () => {

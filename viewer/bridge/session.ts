@@ -3,14 +3,12 @@ import { Store } from "../ui/store.ts";
 
 const key = "pillion-viewer-token";
 
-/** The viewer's own token. It ends with the bridge, so storing it keeps nothing of worth, and signs in new tabs. */
-export const token: Store<string | null> = new Store(localStorage.getItem(key));
-
-addEventListener("storage", () => token.set(localStorage.getItem(key)));
+/** Kept for this tab alone: a page that an earlier program served on this port, and is still open, shares local storage. */
+export const token: Store<string | null> = new Store(sessionStorage.getItem(key));
 
 export function setToken(value: string | null): void {
-  if (value) localStorage.setItem(key, value);
-  else localStorage.removeItem(key);
+  if (value) sessionStorage.setItem(key, value);
+  else sessionStorage.removeItem(key);
   token.set(value);
 }
 

@@ -5,7 +5,7 @@ import { shorten } from "../../api/contract/paging.ts";
 import { servedByOf } from "../../api/contract/served-by.ts";
 import { textOf, toBase64 } from "../ui/bytes.ts";
 import { Choices, Copy, Facts } from "../ui/controls.tsx";
-import { counted, duration, inWords, moment, number, size } from "../ui/format.ts";
+import { between, counted, inWords, moment, number, size } from "../ui/format.ts";
 import { Caveat, Loaded, useLoad } from "../ui/load.tsx";
 import { place, setQuery } from "../ui/place.ts";
 import { useStore } from "../ui/store.ts";
@@ -62,6 +62,7 @@ function Headers({ source, row }: RequestProps): VNode {
       <Facts
         of={[
           ["URL", request.url],
+          ["Request", row.id],
           ["Method", request.method],
           ["Status", response && `${response.status} ${response.statusText ?? ""}`],
           ["Failure", cause && `${inWords(cause)}${end?.type === "loading_failed" ? ` (${end.error})` : ""}`],
@@ -70,8 +71,8 @@ function Headers({ source, row }: RequestProps): VNode {
           ["Begun by", request.initiator],
           ["Size", bytes !== undefined && size(bytes)],
           ["Started", moment(request.time)],
-          ["Waiting", response && duration(response.time - request.time)],
-          ["Receiving", response && end && duration(end.time - response.time)],
+          ["Waiting", response && between(request, response)],
+          ["Receiving", response && end && between(response, end)],
         ]}
       />
       <Loaded load={load} what="the headers">

@@ -4,7 +4,7 @@ import type { Event } from "../../api/contract/events.ts";
 import { shorten } from "../../api/contract/paging.ts";
 import { servedByOf } from "../../api/contract/served-by.ts";
 import { printable } from "../../api/contract/terminal-text.ts";
-import { counted, duration, inWords, size, splitUrl } from "../ui/format.ts";
+import { between, counted, duration, inWords, size, splitUrl } from "../ui/format.ts";
 import { endOf, isError, type Row, type Span } from "./rows.ts";
 
 /** An event's label, and its text. */
@@ -84,7 +84,7 @@ function RequestCells({
       </span>
       <span class="type">{request.resourceType}</span>
       <span class="size">{bytes !== undefined && size(bytes)}</span>
-      <span class="took">{end && !isPending && duration(end.time - request.time)}</span>
+      <span class="took">{end && !isPending && between(request, end)}</span>
     </>
   );
 }

@@ -30,3 +30,7 @@ export function splitUrl(url: string): { host: string; rest: string } {
   const [, host = "", rest = url] = /^(?:https?|wss?):\/\/([^/?#]*)(.*)$/s.exec(url) ?? [];
   return { host, rest: readable(rest) || "/" };
 }
+
+/** A request's events are timed in different parts of the browser, so a later one can seem a little earlier. */
+export const between = (first: { time: number }, second: { time: number }): string =>
+  duration(Math.max(0, second.time - first.time));

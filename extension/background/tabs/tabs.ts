@@ -14,6 +14,8 @@ export type Tab = chrome.tabs.Tab & { id: number; url: string };
 
 const asTab = (tab: chrome.tabs.Tab): Tab => ({ ...tab, id: tab.id ?? -1, url: tab.url || "about:blank" });
 const remembered = 8;
+/** The popup, opened as a tab. It shows the session token and holds the grants. */
+const isPopup = ({ url }: Tab): boolean => url.startsWith(chrome.runtime.getURL(""));
 
 /** The browser's tabs, as the grants let an agent see them. */
 export class Tabs {
@@ -109,8 +111,7 @@ export class Tabs {
 
   /** The tab in front or, when that is one of pillion's own pages, the one in front before it. */
   async front(): Promise<Tab | undefined> {
-    const isOwn = ({ url }: Tab): boolean =>
-      url.startsWith(chrome.runtime.getURL("")) || isBridge(url, this.grants.rules.bridge);
+    const isOwn = (tab: Tab): boolean => isPopup(tab) || isBridge(tab.url, this.grants.rules.bridge);
     const [active] = (await chrome.tabs.query({ active: true, lastFocusedWindow: true })).map(asTab);
     if (!active || !isOwn(active)) return active;
     for (const id of this.recent) {
@@ -128,7 +129,7 @@ export class Tabs {
   }
 
   inReach(tab: Tab, agentId?: string): boolean {
-    return !tab.incognito && this.grants.reaches(tab.id, [tab.url], agentId);
+    return !tab.incognito && !isPopup(tab) && this.grants.reaches(tab.id, [tab.url], agentId);
   }
 
   /** The browser's own number for the tab that a call names. */
@@ -146,7 +147,7 @@ export class Tabs {
   /** The tab, if it exists and is in reach. Given a call, its agent must have the level there that the call needs. */
   async get(nativeId: number, call?: Call): Promise<Tab> {
     const tab = await this.find(nativeId);
-    if (!tab || tab.incognito) throw noSuchTab(this.idOf(nativeId));
+    if (!tab || tab.incognito || isPopup(tab)) throw noSuchTab(this.idOf(nativeId));
     if (call) this.grants.admit(call, tab.id, [tab.url]);
     else this.grants.check(tab.id, [tab.url]);
     return tab;
