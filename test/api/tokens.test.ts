@@ -5,6 +5,7 @@ import { operations } from "../../api/contract/operations.ts";
 import { bin, callsWith, cli, http, requestFor, startBridge } from "../harness/bridge.ts";
 import { fakeBrowser, shakeHands } from "../harness/fake-browser.ts";
 import { overHttp, overStdio } from "../harness/mcp.ts";
+import { raisingInputs } from "../harness/needs-control.ts";
 import { until } from "../harness/scratch.ts";
 
 let bridge;
@@ -20,10 +21,8 @@ test("a read token is refused every control operation, over REST and MCP, and no
   const mcp = await overHttp(reader);
   const tools = (await mcp.client.listTools()).tools;
   const before = browser.calls.length;
-  for (const [name, { access, controlWith = [], example }] of Object.entries(operations)) {
-    for (const variant of access === "read"
-      ? controlWith.map((field) => ({ [field]: field === "next" ? "Next" : true }))
-      : [{}]) {
+  for (const [name, { access, example }] of Object.entries(operations)) {
+    for (const variant of access === "read" ? raisingInputs(operations[name]) : [{}]) {
       expect([name, (await reader.refusal(name, { ...example, ...variant })).code]).toEqual([
         name,
         "insufficient_scope",

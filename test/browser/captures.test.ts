@@ -317,7 +317,7 @@ inBrowser("captures", () => {
     const { counts } = await bridge.call("stop_capture", { capture: "latest" });
     expect(counts).toMatchObject({ console: 20_001, requests: 5001, failed: 1, gaps: 0 });
     expect((await bridge.call("diagnose_capture", { capture: "latest" })).findings).toMatchObject([
-      { evidence: "HTTP 500" },
+      { evidence: expect.stringMatching(/^HTTP 500.*boom/) },
       { evidence: "the one error" },
     ]);
     expect(await bridge.events({ level: "error" })).toMatchObject([{ text: "the one error" }]);

@@ -1,6 +1,7 @@
 import { beforeAll, beforeEach, expect, test } from "vitest";
 import { operations } from "../../api/contract/operations.ts";
 import { browserName, captureAfterDisconnect, inBrowser, pairedUser } from "../harness/browser.ts";
+import { raisingInputs } from "../harness/needs-control.ts";
 import { until } from "../harness/scratch.ts";
 import { page, startSite } from "../harness/site.ts";
 
@@ -30,11 +31,10 @@ inBrowser("grants", () => {
   test("level read refuses every control operation, and the popup says why", async () => {
     expect(await grants()).toMatchObject({ level: "read", reach: "shared" });
     await bridge.call("import_capture", operations.import_capture.example);
-    for (const [name, { group, access, controlWith = [], example, input }] of Object.entries(operations)) {
+    for (const [name, { group, access, example, input }] of Object.entries(operations)) {
       // At this level no page has the wallet, so it has no request to answer.
       if (group === "Wallet") continue;
-      const variants =
-        access === "control" ? [{}] : controlWith.map((field) => ({ [field]: field === "next" ? "Next" : true }));
+      const variants = access === "control" ? [{}] : raisingInputs(operations[name]);
       for (const variant of variants) {
         const { status, code } = await bridge.refusal(name, {
           ...example,

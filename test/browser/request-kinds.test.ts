@@ -127,7 +127,7 @@ inBrowser("a capture tells the truth about", () => {
   });
 
   test("a reload: nothing of the old page, and the new one's console afterwards", async () => {
-    site.routes["/logs"] = page("<script>console.log('loaded')</script>");
+    site.routes["/logs"] = page("Shop<script>console.log('loaded')</script>");
     const tab = await bridge.open(`${site.url}/logs`);
     await bridge.evaluate(tab, "fetch('/never?old'); onpagehide = onbeforeunload = () => console.error('leaving'); 0");
     await until(() => site.seen.some(({ url }) => url.endsWith("?old")));
