@@ -66,6 +66,20 @@ function cameAndWent(before: Line[], after: Line[]): { came: Line[]; went: Line[
   return { came: after.filter((line) => added.has(line) || stayed[place++]?.text !== line.text), went };
 }
 
+/** Where a page's `main` is among the lines, what precedes it and the navigation inside it go last. */
+function mainFirst(lines: Line[]): Line[] {
+  const start = lines.findIndex(({ text }) => /^main\b/.test(text));
+  if (start < 0) return lines;
+  let menuDepth = Number.POSITIVE_INFINITY;
+  const content = new Set(
+    lines.slice(start).filter(({ text, depth }) => {
+      if (depth <= menuDepth) menuDepth = /^navigation\b/.test(text) ? depth : Number.POSITIVE_INFINITY;
+      return depth < menuDepth;
+    }),
+  );
+  return [...content, ...lines.filter((line) => !content.has(line))];
+}
+
 /**
  * What differs between two snapshots. An element that only changed is given once, as it is now. The focus counts only
  * where it has moved to something other than the action's `target`, a ref.
@@ -79,15 +93,13 @@ export function changesBetween(earlier: string, later: string, target?: string):
     shown.add(focus);
   const stillThere = new Set(came.map(({ text }) => refIn(text) ?? text));
   return [
-    ...after
-      .filter((line) => shown.has(line))
-      .map(
-        ({ text, urgent, focused }): Change => ({
-          sign: "+",
-          text: focused ? text.replace(/( @\w+)?$/, " focused$1") : text,
-          urgent,
-        }),
-      ),
+    ...mainFirst(after.filter((line) => shown.has(line))).map(
+      ({ text, urgent, focused }): Change => ({
+        sign: "+",
+        text: focused ? text.replace(/( @\w+)?$/, " focused$1") : text,
+        urgent,
+      }),
+    ),
     ...went
       .filter(({ text }) => !stillThere.has(refIn(text) ?? text))
       .map(({ text }): Change => ({ sign: "-", text, urgent: urgentRole.test(text) })),

@@ -45,3 +45,8 @@ test("a long line is shortened and keeps its ref", () => {
     expect.stringMatching(/^\+ link "x{200,300}… @e7$/),
   ]);
 });
+
+test("a new page starts with its main content, and its navigation comes last", () => {
+  const page = ['link "Home" @e1', "main @e2", "navigation @e3", '  link "Code" @e4', 'heading "Cart"'];
+  expect(written([], page)).toEqual([1, 4, 0, 2, 3].map((index) => `+ ${page[index].trim()}`));
+});
