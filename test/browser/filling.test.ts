@@ -166,6 +166,18 @@ inBrowser("filling", () => {
     );
   });
 
+  test("a list with no roles on its options takes several, and gives up the others", async () => {
+    const items = ["bug", "help", "question"].map((name, n) => `<div data-value=${n}>${name}<p>About it</p></div>`);
+    const { does, reads } = await open(`<div data-selection-mode=multiple>
+      <div id=labels role=combobox tabindex=0 aria-controls=list onclick="list.hidden = false" onkeydown="list.hidden = true">Labels
+      <div id=list role=listbox hidden onclick="event.target.closest('[data-value]').classList.toggle('checked')">${items.join("")}</div></div></div>`);
+    const chosen = () => reads("[...list.querySelectorAll('.checked')].map((item) => item.dataset.value)");
+    await does("fill", { selector: "#labels", value: "bug, question" });
+    expect(await chosen()).toEqual(["0", "2"]);
+    await does("fill", { selector: "#labels", value: "help" });
+    expect(await chosen()).toEqual(["1"]);
+  });
+
   test("plain editors get a block for each line, and one that draws only a part says so", async () => {
     const { does, reads, refuses } =
       await open(`<div id=rich contenteditable style="white-space: pre-wrap"><p><br></p></div><div id=part contenteditable>x</div><div id=cut contenteditable>x</div>

@@ -38,7 +38,13 @@ let picking: Picking;
 const ownerOf = (field: Element): Element => field.closest("[role=combobox]") ?? field;
 const takesText = (field: Element): field is HTMLInputElement =>
   field instanceof HTMLInputElement && !field.readOnly && field.ariaReadOnly !== "true";
-const isSelected = ({ element }: Option): boolean => element.matches("[aria-selected=true], [aria-checked=true]");
+/** An option with no role has only its class to say that it is chosen. */
+const isTicked = ({ element }: Option): boolean => element.matches(".checked:not([role])");
+const isSelected = (option: Option): boolean =>
+  isTicked(option) || option.element.matches("[aria-selected=true], [aria-checked=true]");
+/** Without `aria-multiselectable`, a widget that takes several choices says so on its own box. */
+const isMarkedMultiple = (field: Element): boolean =>
+  [field, parentOf(field)].some((box) => box?.matches(".multiple.dropdown, [data-selection-mode=multiple]"));
 
 /** A site's search box and a date field have suggestions too, but there the text itself is the value. */
 export function isCombobox(field: Element): boolean {
@@ -96,9 +102,9 @@ function optionsIn(lists: Element[]): Option[] {
       child instanceof Element ? [...(child.matches(selector) ? [child] : []), ...find(child, selector)] : [],
     );
   const all = (selector: string): Element[] => [...new Set(lists)].flatMap((list) => find(list, selector));
-  const withRole = all(anyOption);
+  const options = [anyOption, "li:not([role])", "[data-value]"].map(all).find((found) => found.length > 0) ?? [];
   const names = new Names();
-  return (withRole.length > 0 ? withRole : all("li:not([role])")).filter(isVisible).map((element) => ({
+  return options.filter(isVisible).map((element) => ({
     element,
     label: names.of(element, "option"),
     heading: (element as HTMLElement).innerText?.trim().split("\n")[0],
@@ -111,9 +117,11 @@ function isOpen(lists: Element[]): boolean {
   return expanded ? expanded === "true" : lists.length > 0;
 }
 
+/** In a list of one choice, `aria-selected` often marks only the option under the pointer. */
+const isMarked = (option: Option, multiple: boolean): boolean => (multiple ? isSelected(option) : isTicked(option));
+
 function isTaken(option: Option): boolean {
-  // In a list of one choice, `aria-selected` often marks only the option under the pointer.
-  return (picking.multiple && isSelected(option)) || showsChoice(option, shownBy(picking.field), picking.before);
+  return isMarked(option, picking.multiple) || showsChoice(option, shownBy(picking.field), picking.before);
 }
 
 /** Gives false if the combobox already shows that very choice. Choosing it again could undo it. */
@@ -178,7 +186,7 @@ export async function readOptions(
   const options = open ? optionsIn(lists) : [];
   const marks = (selector: string): boolean =>
     [picking.field, ...lists].some((each) => each.matches(selector) || each.querySelector(selector));
-  picking.multiple ||= marks("[aria-multiselectable=true]");
+  picking.multiple ||= marks("[aria-multiselectable=true]") || isMarkedMultiple(picking.field);
   for (const { label } of options) picking.offered.add(label);
   const kept = keep?.map((text) => findChoice(options, text));
   const option = kept
@@ -235,7 +243,7 @@ export async function endPicking(
   const shown = shownBy(field);
   const text = (field as HTMLInputElement).value;
   const labels = picked.map((option) => option.label);
-  const isCounted = multiple && !takesText(field) && !problem;
+  const isCounted = (multiple || picked.some(isTicked)) && !takesText(field) && !problem;
   const held =
     takesText(field) && text && !multiple
       ? heldBy(field)
@@ -248,7 +256,7 @@ export async function endPicking(
     if (keepsText) return field.value === value;
     const now = shownBy(field);
     const cleared = picked.length > 0 || !before.some((each) => now.includes(each));
-    return cleared && picked.every((option) => (multiple && isSelected(option)) || showsChoice(option, now, before));
+    return cleared && picked.every((option) => isMarked(option, multiple) || showsChoice(option, now, before));
   };
   if (!keepsText && (problem || !stillHolds())) {
     const why = problem ?? (value ? "did not keep the option" : "could not be emptied");
