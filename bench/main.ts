@@ -13,12 +13,14 @@ import { profile } from "./profile.ts";
 import { redaction } from "./redaction.ts";
 import { search } from "./search.ts";
 import { sourceMaps } from "./source-maps.ts";
+import { tasks } from "./tasks.ts";
 import { viewer } from "./viewer.ts";
 
 const parts = {
   peers,
   floor,
   changes,
+  tasks,
   overhead,
   scaling,
   diagnosis,
