@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
-import { inBrowser, sharedBrowser } from "../harness/browser.ts";
+import { browserName, inBrowser, sharedBrowser } from "../harness/browser.ts";
 import { scratch, until } from "../harness/scratch.ts";
 import { deadUrl, page } from "../harness/site.ts";
 
@@ -253,6 +253,33 @@ inBrowser("acting", () => {
     await does("click", { name: "Name", dialog: "accept", dialogText: "Ada" });
     expect((await does("click", { name: "Late", dialog: "accept" })).dialog.message).toBe("Late?");
     expect(await reads("answers")).toEqual([false, true, "Ada", true]);
+  });
+
+  test.skipIf(browserName !== "chromium")("navigate does not take the old page's navigation for its own", async () => {
+    const { does, gets } = await open(
+      `<button onclick="fetch('/saving', { keepalive: true }).then(() => location = '/saved')">Save</button>`,
+    );
+    let release;
+    const asked = new Promise((resolve) => (release = resolve));
+    site.routes["/saving"] = () => asked.then(() => "");
+    site.routes["/saved"] = "<title>Saved</title>";
+    site.routes["/wanted"] = () => {
+      release();
+      return site.hits("/wanted").length > 1 ? "<title>Wanted</title>" : undefined;
+    };
+    await does("click", { name: "Save", changes: false });
+    const url = `${site.url}/wanted`;
+    expect((await gets("navigate", { url })).text).toContain("went to another address by itself");
+    expect(await does("navigate", { url })).toMatchObject({ url, title: "Wanted" });
+  });
+
+  test("navigate follows a redirect, also to another site", async () => {
+    const { does } = await open("");
+    site.routes["/landing"] = "<title>Landing</title>";
+    for (const origin of [site.url, `http://localhost:${site.port}`]) {
+      site.routes["/hop"] = { status: 302, headers: { location: `${origin}/landing` } };
+      expect(await does("navigate", { url: `${site.url}/hop` })).toMatchObject({ url: `${origin}/landing` });
+    }
   });
 
   test("navigate goes to a URL, back, forward and again, and says when it cannot", async () => {

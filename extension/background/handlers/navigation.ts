@@ -120,6 +120,7 @@ export const navigationHandlers = (parts: Parts): Handlers<"navigate" | "wait" |
       const options = {
         early: input.waitUntil === "domcontentloaded",
         blank,
+        url: input.url,
         mayNotStart: input.go === "back" || input.go === "forward",
       };
       const begin = (): Promise<number> => beginNavigation(input, call, parts).then(() => tabId);

@@ -36,10 +36,17 @@ interface Progress {
   tabId: number;
   /** `moved` is a move within the page, and `idle` is the end of the tab's spinner. */
   step: "started" | "moved" | "committed" | "loaded" | "idle" | "closed" | "failed";
+  url?: string;
   error?: string;
+  /** A server's redirect led to this commit. */
+  redirected?: boolean;
 }
 
+type NavigationEvent = { tabId: number; frameId: number; url: string; error?: string; transitionQualifiers?: string[] };
+
 interface LoadOptions {
+  /** The URL that is asked for, where the old page could start a navigation of its own meanwhile. */
+  url?: string | undefined;
   /** Wait only for the HTML. */
   early?: boolean;
   /** The page that is wanted is about:blank. */
@@ -58,9 +65,11 @@ class ProgressQueue {
   constructor({ early, blank, mayNotStart }: LoadOptions) {
     const onTop =
       (step: Progress["step"]) =>
-      ({ tabId, frameId, url, error }: { tabId: number; frameId: number; url: string; error?: string }): void => {
+      ({ tabId, frameId, url, error, transitionQualifiers }: NavigationEvent): void => {
+        const redirected = transitionQualifiers?.includes("server_redirect");
         // A new tab loads a blank page first.
-        if (frameId === 0 && (blank || mayNotStart || url !== "about:blank")) this.add({ tabId, step, error });
+        if (frameId === 0 && (blank || mayNotStart || url !== "about:blank"))
+          this.add({ tabId, step, url, error, redirected });
       };
     const { webNavigation, tabs } = chrome;
     this.release = releaseAll(
@@ -102,6 +111,37 @@ class ProgressQueue {
   }
 }
 
+/** Tells the navigation that was asked for from one that the old page makes at the same time. */
+class WantedNavigation {
+  private underWay = false;
+  /** Where another navigation set out for, after the wanted one had. */
+  private rival: string | undefined;
+
+  constructor(private readonly url: string) {}
+
+  note({ step, url, error }: Progress): void {
+    if (step === "started") {
+      this.underWay ||= this.isAt(url);
+      this.rival = this.isAt(url) ? undefined : url;
+    }
+    // Only Chromium's abort is final. Firefox also reports one when it moves the tab to another process.
+    if (error === "net::ERR_ABORTED" && this.isAt(url)) this.underWay = false;
+  }
+
+  async brought({ tabId, url, redirected }: Progress): Promise<boolean> {
+    if (this.isAt(url)) return true;
+    // After such a move, a redirect starts again under its new address.
+    if (!this.underWay || (this.rival && !(redirected && this.rival === url))) return false;
+    return !this.isAt((await chrome.tabs.get(tabId).catch(() => undefined))?.pendingUrl);
+  }
+
+  /** The browser may upgrade the scheme, and drop a user name. */
+  private isAt(url: string | undefined): boolean {
+    const [one, other] = [URL.parse(url ?? ""), new URL(this.url)];
+    return one?.host === other.host && one.pathname === other.pathname && one.search === other.search;
+  }
+}
+
 /**
  * Starts a navigation and waits for the load event of the page that it ends on, through any redirects.
  * `begin` gives the tab, which for a new one is not known until it has begun.
@@ -121,7 +161,7 @@ async function followLoad(
   tabId: number,
   progress: ProgressQueue,
   call: Call,
-  { mayNotStart }: LoadOptions,
+  { url, mayNotStart }: LoadOptions,
 ): Promise<void> {
   const atRest = async (): Promise<boolean> => progress.empty && !(await isLoading(tabId)) && progress.empty;
   let started = false;
@@ -129,22 +169,28 @@ async function followLoad(
   let committed = false;
   /** A navigation was given up. Either it gave way to the next, or that was the end of it. */
   let aborted = false;
+  const wanted = url ? new WantedNavigation(url) : undefined;
+  /** A page came that the old page had asked for. */
+  let overtaken = false;
 
   for (;;) {
     const inDoubt = mayNotStart && !started && !committed;
     await progress.wait(call, inDoubt ? waits.historyStartMs : call.remainingMs + waits.pastDeadlineMs);
     if (await atRest())
       throw new PillionError("navigation_failed", "The tab's history has no page that way.", "Navigate to a URL.");
-    const { step, error } = progress.take() ?? {};
+    const next = progress.take();
+    if (!next) continue;
+    const { step, error } = next;
+    wanted?.note(next);
 
     switch (step) {
-      case undefined:
-        continue;
       case "started":
         started = true;
         break;
       case "committed":
-        committed = true;
+        committed ||= !wanted || (await wanted.brought(next));
+        overtaken = !committed;
+        aborted ||= overtaken;
         break;
       case "loaded":
         // Before the commit, this is the old page's load event.
@@ -152,7 +198,7 @@ async function followLoad(
         break;
       case "moved":
         // A move within a page has no commit. The old page may also make one while the new page is on its way.
-        if (!committed && !(started && (await isLoading(tabId)))) return;
+        if (!committed && !overtaken && !(started && (await isLoading(tabId)))) return;
         break;
       case "idle":
         // A page from the back-forward cache has no load event.
@@ -171,16 +217,19 @@ async function followLoad(
     if (committed) return;
     // Firefox is also idle for a moment while it moves the tab to another process.
     await progress.wait(call, waits.processMoveMs);
-    if (await atRest()) throw new NoPage("it gave no page, as with a download or an empty response");
+    if (await atRest())
+      throw overtaken
+        ? new NoPage("the old page went to another address by itself", "Navigate again.")
+        : new NoPage("it gave no page, as with a download or an empty response");
     aborted = progress.empty;
   }
 }
 
 class LoadFailure extends PillionError {
-  constructor(why: string) {
+  constructor(why: string, nextStep = "Check the URL, and that its server is up.") {
     const hint = /^NS_ERROR_ABORT$|BLOCKED_BY_CLIENT/.test(why)
       ? "It was cancelled in the browser, as by a patch, a replay, offline emulation or a blocker. List the patches."
-      : "Check the URL, and that its server is up.";
+      : nextStep;
     super("navigation_failed", `The page did not load: ${why}.`, hint);
   }
 }
