@@ -18,8 +18,8 @@ export default defineConfig({
   test: {
     globalSetup: "test/harness/setup.ts",
     setupFiles: "test/harness/each-file.ts",
-    // About two files at a time are waiting on a clock, and need no core.
-    maxWorkers: Math.min(availableParallelism(), 6) + 2,
+    // About one file at a time is waiting on a clock, and needs no core.
+    maxWorkers: Math.min(availableParallelism(), 6) + 1,
     sequence: { sequencer: LongestFirst },
     testTimeout: 90_000,
     hookTimeout: 90_000,

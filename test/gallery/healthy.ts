@@ -68,7 +68,7 @@ export const healthyPages = {
   "another site's cookie that the browser drops": {
     routes: ({ other }) => ({
       "/": shop(`<script src=${other}/reviews.js></script>`),
-      "/reviews.js": { headers: { "set-cookie": "visitor=1; SameSite=Lax" }, body: "" },
+      "/reviews.js": { headers: { "set-cookie": "visitor=1; SameSite=Lax" }, body: "var reviews = [];" },
     }),
   },
   "an app that draws in an animation frame": {

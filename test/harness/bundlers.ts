@@ -71,6 +71,8 @@ export async function viteDevServer(root) {
   const server = await createServer({
     ...(await viteConfig(root)),
     server: { host: "127.0.0.1", port: 0, watch: null },
+    // Bundled before it listens. Left to discover them, it holds the first page's requests for as long as that takes.
+    optimizeDeps: { noDiscovery: true, include: ["react", "react-dom/client", "react/jsx-dev-runtime"] },
   });
   atEnd(() => server.close());
   await server.listen();
