@@ -29,7 +29,10 @@ inBrowser("an action's changes", () => {
     const { does } = await open(
       `<form action=/sent><label>Email <input type=email required></label><button>Send</button></form>`,
     );
-    expect((await does("fill", { name: "Email", value: "nope" })).changes).toBe("");
+    // Firefox marks the field as soon as it is left, and Chromium only when the form is sent.
+    expect((await does("fill", { name: "Email", value: "nope" })).changes).toMatch(
+      browserName === "firefox" ? /^\+ textbox "Email" .* invalid error=".*email address/ : /^$/,
+    );
     expect((await clicking(does)("Send"))[0]).toMatch(/^! textbox "Email": ".*email address/);
     await does("fill", { name: "Email", value: "ada@example.com" });
     for (const { changes } of [await does("click", { name: "Send" }), await does("navigate", { go: "reload" })]) {

@@ -85,7 +85,19 @@ inBrowser("a background tab in use", () => {
     const users = await front();
     const other = await bridge.open("about:blank");
     await bridge.call("update_tab", { tab: other, active: true });
-    const { does } = await openAsUser(bootsInFrames.replace("30", "60"));
+    // Firefox goes on drawing a tab for a moment after it was left, so the app loads only once the frames have stopped.
+    site.routes["/late"] = page(`${bootsInFrames.replace("30", "60")}<script>document.title = "Loaded"</script>`);
+    const { does } = await openAsUser(`<script>
+      let timer, last = Infinity;
+      const leave = () => (location = "/late");
+      (function frame() {
+        if (performance.now() - last > 800) return leave();
+        last = performance.now();
+        clearTimeout(timer);
+        timer = setTimeout(leave, 1500);
+        requestAnimationFrame(frame);
+      })()</script>`);
+    await expect.poll(() => does("get_tab")).toMatchObject({ url: `${site.url}/late`, title: "Loaded" });
     expect(await does("get_text")).toMatchObject({ text: "Loading", undrawn: true });
     expect(await does("get_snapshot")).toMatchObject({ undrawn: true });
     await does("wait", { text: "Ready", timeoutMs: 15_000 });

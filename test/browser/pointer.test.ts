@@ -11,7 +11,10 @@ inBrowser("the pointer", () => {
       "/next": page("Arrived"),
       "/allow": page(`<button onclick="opener.postMessage('ada', '*')">Allow</button>`),
       "/corner": page(`<button onclick="textContent = 'Done'">Corner</button>`),
-      "/menu.css": "#far b { display: none } #far:hover b { display: block }",
+      "/menu.css": {
+        headers: { "access-control-allow-origin": "*" },
+        body: "#far b { display: none } #far:hover b { display: block }",
+      },
     },
   });
   const app = (source, html) => openApp(bridge, site, source, html);
@@ -45,7 +48,7 @@ inBrowser("the pointer", () => {
 
   test("opens a menu that is made of :hover rules, and closes it by moving on", async () => {
     const { does, reads } = await open(`<style>li ul { display: none } li:hover ul { display: block }</style>
-      <link rel=stylesheet href="${site.other}/menu.css"><p id=away>Away</p><p id=far>Far <b>Out</b></p>
+      <link rel=stylesheet crossorigin href="${site.other}/menu.css"><p id=away>Away</p><p id=far>Far <b>Out</b></p>
       <ul><li><a href=#>Account</a><ul><li><a href=#billing>Billing</a></ul></ul>`);
     expect((await does("hover", { name: "Account" })).changes).toContain("Billing");
     expect((await does("click", { name: "Billing" })).navigation.url).toMatch(/#billing$/);
@@ -53,6 +56,14 @@ inBrowser("the pointer", () => {
     expect(await reads("document.querySelector('li ul').checkVisibility()")).toBe(false);
     // Its rule is in a style sheet from another site.
     expect((await does("hover", { selector: "#far" })).changes).toContain("Out");
+  });
+
+  // Without CORS, Firefox opens another site's sheet to an extension on some loads and not on others.
+  test("applies a :hover rule in a closed style sheet, or says that it could not", async () => {
+    const { does } = await open(`<link rel=stylesheet href="${site.other}/menu.css"><p id=far>Far <b>Out</b></p>`);
+    const { changes, note = "" } = await does("hover", { selector: "#far" });
+    const isRead = trusted || !note.includes("1 of the page's style sheets were not applied");
+    expect(changes).toBe(isRead ? '+ "Out"' : "");
   });
 
   test("selects a word with two clicks, and a paragraph or a field's line with three", async () => {

@@ -93,7 +93,11 @@ export async function newReader(user, browserName) {
       waitFor(async () => (await texts(selector)).some((text) => text.includes(words)), `"${words}" in ${selector}`),
     /** Replaces the text of a field. */
     async type(selector, text) {
-      await press("", selector);
+      // What loads above the field can move it away from under the press.
+      await waitFor(async () => {
+        await press("", selector);
+        return run((css) => document.activeElement.matches(css), selector);
+      }, `the focus in ${selector}`);
       await run(() => document.activeElement.select());
       for (const letter of text) await tab.key(letter);
     },
