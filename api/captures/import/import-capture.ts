@@ -48,7 +48,12 @@ async function* readEither(chunks: AsyncGenerator<Uint8Array>, provenance: Prove
     yield* chunks;
   }
   const isHtml = /^\s*</.test(new TextDecoder().decode(first.subarray(0, 1_000)));
-  yield* (isHtml ? readReport : readHar)(whole(), provenance);
+  try {
+    yield* (isHtml ? readReport : readHar)(whole(), provenance);
+  } finally {
+    // A fault in the first chunk would leave the body locked, so that its rest could not be drained.
+    await chunks.return(undefined);
+  }
 }
 
 /** Gives a capture what its report had besides events. */
