@@ -211,9 +211,9 @@ inBrowser("a capture tells the truth about", () => {
     site.routes["/cookie"] = { headers: { "set-cookie": "sid=value; SameSite=None" }, body: "" };
     const tab = await bridge.open(`${site.url}/refuses`);
     await reload(tab);
-    expect(
-      (await notes()).map(({ url, cause, reason }) => `${url.replace(site.url, "")} ${cause}: ${reason}`).sort(),
-    ).toEqual([
+    // Chromium sometimes asks again for a file that it failed to preload, and each request has its note.
+    const noted = (await notes()).map(({ url, cause, reason }) => `${url.replace(site.url, "")} ${cause}: ${reason}`);
+    expect([...new Set(noted)].sort()).toEqual([
       "/cookie cookie_rejected: it is SameSite=None without Secure",
       "/fine.js integrity: its SHA-256 is not the one in its integrity attribute",
       "/html?module wrong_type: refused as a module, because it came as text/html",
