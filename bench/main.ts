@@ -1,5 +1,6 @@
 import { cpus } from "node:os";
 import { cleanUp } from "../test/harness/scratch.ts";
+import { build } from "./against-build.ts";
 import { peers } from "./against-peers.ts";
 import { changes } from "./changes.ts";
 import { comparing } from "./comparing.ts";
@@ -18,6 +19,7 @@ import { viewer } from "./viewer.ts";
 
 const parts = {
   peers,
+  build,
   floor,
   changes,
   tasks,
