@@ -12,7 +12,12 @@ inBrowser("Swagger UI", () => {
     const { send } = user.popup;
     const { targetId } = await send("Target.createTarget", { url: `${bridge.url}/docs/` });
     const { sessionId } = await send("Target.attachToTarget", { targetId, flatten: true });
-    const run = async (expression) => (await send("Runtime.evaluate", { expression }, sessionId)).result.value;
+    // A question that a page load cuts off has no answer, and `until` asks it again.
+    const run = (expression) =>
+      send("Runtime.evaluate", { expression }, sessionId).then(
+        ({ result }) => result.value,
+        (error) => (/navigated|context/.test(error.message) ? undefined : Promise.reject(error)),
+      );
     const at = (css) => `document.querySelector(${JSON.stringify(css)})`;
     const press = (css) => until(() => run(`${at(css)}.click(), true`).then((done) => done === true), css);
     const sees = (css, words) => until(async () => (await run(`${at(css)}?.innerText`))?.includes(words), words);
