@@ -101,7 +101,9 @@ inBrowser("real software", () => {
     expect((await does("fill", { ref, value: "json.dumps", submit: true })).navigation.url).toContain(
       "search.html?q=json.dumps",
     );
-    await does("wait", { name: "json.dumps", role: "link", timeoutMs: 90_000 });
+    // The summary moves the results down when it comes, and a press that it takes is rightly refused.
+    await does("wait", { text: "Search finished", timeoutMs: 90_000 });
+    await does("wait", { name: "json.dumps", role: "link" });
     expect((await does("click", { name: "json.dumps", role: "link" })).navigation.url).toContain("library/json.html");
     expect((await does("get_text", { format: "article" })).text).toMatch(/^# .*JSON encoder and decoder/);
   });
