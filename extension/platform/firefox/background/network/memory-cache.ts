@@ -1,5 +1,5 @@
 import { atMost } from "../../../../../api/contract/at-most.ts";
-import { waits } from "../../../../../api/contract/limits.ts";
+import { limits, waits } from "../../../../../api/contract/limits.ts";
 import { firefox } from "../api.ts";
 
 // Styles and images in Firefox's memory cache load with no webRequest event, so they can be neither seen nor patched.
@@ -53,6 +53,6 @@ export async function cacheableIn(tabId: number): Promise<string[] | undefined> 
         .map(({ name }) => name),
     ],
   });
-  const answers = await atMost(waits.consoleFlushMs, asked).catch(() => undefined);
+  const answers = await atMost(limits.documentWaitMs, asked).catch(() => undefined);
   return answers?.[0]?.result?.filter((url) => url.startsWith("http"));
 }
